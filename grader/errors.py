@@ -1,0 +1,19 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Fault(Exception):
+    """Misuse, an unreadable source or a fault in an exercise: never a student's zero.
+
+    The message names the cause and the fix. Commands print it and exit with status 2.
+    """
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else all of them."""
+    names = list(known)
+    if nearest := get_close_matches(wrong, names, n=1):
+        return f"Did you mean {nearest[0]}?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."

@@ -1,0 +1,1 @@
+"""What course staff write: exercise.toml and the functions that refine it."""

@@ -1,0 +1,56 @@
+"""What an explanation is made of, besides plain sentences. Reports draw these."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under a header. Floats are shown to six significant digits."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A directed graph without cycles, drawn in layers from the top.
+
+    `notes` puts a few characters under a node's name, such as its observed value.
+    `trail` is a walk through the graph, along or against the arrows, that is drawn bold.
+    """
+
+    nodes: Sequence[str]
+    edges: Sequence[tuple[str, str]]
+    marks: Mapping[str, Literal["query", "given", "answer"]] = field(default_factory=dict)
+    notes: Mapping[str, str] = field(default_factory=dict)
+    trail: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Svg:
+    """A drawing of the author's own: one <svg> element, and what it shows in words."""
+
+    markup: str
+    description: str
+
+
+Figure = str | Table | Graph | Svg
+
+
+def as_data(figure: Figure) -> dict[str, Any]:
+    """The figure as JSON, which is all that a suite or a kit keeps of an explanation."""
+    if isinstance(figure, str):
+        return {"kind": "text", "text": figure}
+    if isinstance(figure, Table):
+        rows = [[_cell(value) for value in row] for row in figure.rows]
+        return {"kind": "table", **vars(figure), "rows": rows}
+    if isinstance(figure, Graph | Svg):
+        return {"kind": type(figure).__name__.lower(), **vars(figure)}
+    raise TypeError(f"an explanation yields text, Table, Graph or Svg, not {figure!r}")
+
+
+def _cell(value: object) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

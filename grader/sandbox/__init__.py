@@ -1,0 +1,1 @@
+"""Starts workers, confines them, and enforces their limits from outside."""

@@ -1,0 +1,1 @@
+"""One file, checked for its author: `grader check`, the kit and pytest share this."""

@@ -1,0 +1,1 @@
+"""Tools for course staff: make, verify and hand out an exercise."""

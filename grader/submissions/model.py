@@ -1,0 +1,30 @@
+"""One student's work, as read from any source."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What tells the lab's file from the others that a student hands in."""
+
+    functions: tuple[str, ...]  # with their other accepted names
+    file: str  # the starter's name
+    provided: tuple[str, ...]  # the course's support modules and data files, by file name
+
+
+@dataclass
+class Submission:
+    """Every field but `files` is JSON, because output folders store it."""
+
+    student: str  # the LMS's id, or else the subfolder's name or the loose file's stem
+    name: str = ""
+    layout: str = ""  # the layout plugin that read it
+    origin: str = ""  # where it was read from, for staff only
+    main: str = ""  # the key in `files` of the module to grade, which ends in .py
+    files: dict[str, bytes] = field(default_factory=dict)  # by safe path from the main's folder
+    problem: str | None = None  # why it cannot be graded: the score stays blank
+    notes: list[str] = field(default_factory=list)  # shown to the student
+    attention: list[str] = field(default_factory=list)  # for a person to look at
+    submitted: str | None = None  # ISO 8601 from the LMS's records; may lack a zone
+    late: bool = False  # the LMS's own marker
+    python2: bool = False
