@@ -1,0 +1,1 @@
+"""The checks of each function, and the cases in them."""

@@ -1,0 +1,1 @@
+"""Why the right answer to a case is right."""

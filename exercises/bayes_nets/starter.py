@@ -1,0 +1,114 @@
+"""Bayes nets lab. Replace each `raise NotImplementedError`, then fill in the survey.
+
+These hold for every function:
+
+- A variable's name is a string of any length, such as "A" or "Rain".
+- A variable has two or more values: booleans, strings or integers. Ask `net.get_domain`.
+- `net.get_variables()` need not list parents before their children.
+- A net may have no probability tables where the answer does not depend on them.
+- Where `givens` is optional, leaving it out, None and {} all mean that nothing is given.
+- Do not round your answers.
+"""
+
+from nets import *
+
+# Part 1: ancestors, descendants and non-descendants
+
+
+def get_ancestors(net, var):
+    """Return the set of var's parents, their parents, and so on."""
+    raise NotImplementedError
+
+
+def get_descendants(net, var):
+    """Return the set of var's children, their children, and so on."""
+    raise NotImplementedError
+
+
+def get_nondescendants(net, var):
+    """Return the set of variables that are neither var nor a descendant of var."""
+    raise NotImplementedError
+
+
+# Part 2: probability
+
+
+def simplify_givens(net, var, givens):
+    """Return the givens that matter to var, as a dict.
+
+    When every parent of var is given and no descendant is, only the parents matter. That includes
+    a variable with no parents. Otherwise return the givens as they are. Never change `givens`.
+    """
+    raise NotImplementedError
+
+
+def probability_lookup(net, hypothesis, givens=None):
+    """Return P(hypothesis | givens) from the net's tables, simplifying the givens if that helps.
+
+    An entry that is implied by the rest of its row counts as being in the table. If no entry
+    answers the question, raise LookupError, also when nothing is given or the hypothesis has
+    several variables. A KeyError or IndexError that escapes from your code does not count.
+    """
+    raise NotImplementedError
+
+
+def probability_joint(net, hypothesis):
+    """Return P(hypothesis), where the hypothesis gives every variable a value, in any order."""
+    raise NotImplementedError
+
+
+def probability_marginal(net, hypothesis):
+    """Return P(hypothesis), for one, several or all of the variables. Use probability_joint."""
+    raise NotImplementedError
+
+
+def probability_conditional(net, hypothesis, givens=None):
+    """Return P(hypothesis | givens).
+
+    A variable may be in both dicts. If they disagree on its value, the answer is 0. Otherwise the
+    usual definition of conditional probability holds.
+    """
+    raise NotImplementedError
+
+
+def probability(net, hypothesis, givens=None):
+    """Return any joint, marginal or conditional probability.
+
+    As in probability_conditional, a variable may be in both dicts.
+    """
+    raise NotImplementedError
+
+
+# Part 3: counting parameters
+
+
+def number_of_parameters(net):
+    """Return the fewest table entries that define a net with these edges and domains."""
+    raise NotImplementedError
+
+
+# Part 4: independence
+
+
+def is_independent(net, var1, var2, givens=None):
+    """Return True if the numbers make var1 and var2 independent given the givens, else False.
+
+    Independence has to hold for every value of var1 with every value of var2. Allow for rounding
+    error, as approx_equal does.
+    """
+    raise NotImplementedError
+
+
+def is_structurally_independent(net, var1, var2, givens=None):
+    """Return True if the givens d-separate var1 and var2, else False. Use only the edges."""
+    raise NotImplementedError
+
+
+# Survey
+
+NAME = None
+COLLABORATORS = None  # "" if you worked alone
+HOW_MANY_HOURS_THIS_LAB_TOOK = None
+WHAT_I_FOUND_INTERESTING = None
+WHAT_I_FOUND_BORING = None
+SUGGESTIONS = None  # optional
