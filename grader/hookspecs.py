@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pluggy
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from grader.exercise.model import Exercise
     from grader.gradebook.model import Graded
     from grader.sandbox.policy import Confinement
+    from grader.submissions.layouts.base import Layout
 
 hookspec = pluggy.HookspecMarker("labgrader")
 hookimpl = pluggy.HookimplMarker("labgrader")
@@ -52,8 +53,8 @@ def grader_explain(exercise: Exercise, function: str) -> Function | None:
 
 
 @hookspec
-def grader_layouts() -> Iterable[Any]:
-    """Ways in which a folder or zip says whose each file is."""
+def grader_layouts() -> Iterable[Layout]:
+    """Ways in which a folder or zip says whose each file is. The first to claim a file has it."""
 
 
 @hookspec

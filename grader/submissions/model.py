@@ -1,6 +1,7 @@
 """One student's work, as read from any source."""
 
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 
 @dataclass(frozen=True)
@@ -10,6 +11,17 @@ class Wanted:
     functions: tuple[str, ...]  # with their other accepted names
     file: str  # the starter's name
     provided: tuple[str, ...]  # the course's support modules and data files, by file name
+
+
+class Earlier(TypedDict):
+    """An attempt that a later one replaced."""
+
+    digest: str
+    order: float | None
+    submitted: str | None
+    late: bool
+    name: str
+    readable: bool
 
 
 @dataclass
@@ -28,3 +40,11 @@ class Submission:
     submitted: str | None = None  # ISO 8601 from the LMS's records; may lack a zone
     late: bool = False  # the LMS's own marker
     python2: bool = False
+    digest: str = ""  # of `main`, `files` and `problem`
+    read_as: str = ""  # `student` as it was read, before `merge` made it unique
+    given_id: str = ""  # what the source calls the student, to look up in a gradebook
+    email: str = ""
+    from_lms: bool = False  # whether `given_id` is known to mean one person
+    order: float | None = None  # larger for a later attempt, where the LMS tells
+    download_name: str = ""  # what the download called the entry that holds `main`
+    earlier: list[Earlier] = field(default_factory=list)

@@ -1,0 +1,59 @@
+"""No LMS: each loose file, and each subfolder, cloned repository or zip, is a student."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from grader.submissions.entries import Entry
+from grader.submissions.helpers import Neighbours
+from grader.submissions.layouts.base import Claim, Owner, claim
+from grader.submissions.limits import Unreadable
+from grader.submissions.model import Wanted
+from grader.submissions.programs import is_program, is_provided, load, stem_of
+from grader.submissions.zips import holds_entries
+
+# Gradebooks, rosters and the like. No student is given them, whatever their code opens.
+_STAFF_FILE = re.compile(
+    r"(readme|license|requirements)(\.\w+)?|index\.html|check\.pyz"
+    r"|.*\.(csv|tsv|xlsx?|ods|json|ya?ml|toml|ini|cfg|log|pyc)",
+    re.I | re.S,
+)
+_OUTPUT_FOLDER = {"results.json", "grades.csv", "index.html", "reports"}
+
+
+def is_staff_file(entry: Entry, wanted: Wanted) -> bool:
+    if holds_entries(entry):
+        return False
+    is_record = _STAFF_FILE.fullmatch(entry.name) and not is_program(entry.name)
+    return bool(is_record) or is_provided(entry.name, wanted)
+
+
+def file_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
+    files = [e for e in entries if not holds_entries(e) and not is_staff_file(e, wanted)]
+    neighbours = Neighbours(entries, wanted)
+    helpers = {file: _helpers(file, neighbours, wanted) for file in files}
+    helping = {path for paths in helpers.values() for path in paths}
+    for file in files:
+        if file.name not in helping:
+            owner = Owner(stem_of(file.name))
+            yield claim(owner, file)
+            for path in helpers[file]:
+                top, module = neighbours.entry(path.partition("/")[0]), neighbours.entry(path)
+                if top and module:
+                    yield Claim(owner, top, [module.renamed(path)])
+
+
+def _helpers(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[str]:
+    with suppress(Unreadable):  # its own submission reports why
+        if is_program(file.name):
+            program = load(file, wanted)
+            if (helpers := neighbours.imported_by(program)) and program.defined:
+                return [helper.path for helper in helpers]
+    return []
+
+
+def folder_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
+    for entry in filter(holds_entries, entries):
+        found = claim(Owner(entry.name if entry.children else stem_of(entry.name)), entry)
+        if not _OUTPUT_FOLDER.issubset(child.name for child in found.content):
+            yield found

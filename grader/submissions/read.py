@@ -1,0 +1,147 @@
+"""Every attempt in the sources that a run was given."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path
+
+from grader.errors import Fault
+from grader.submissions import limits
+from grader.submissions.assemble import assemble
+from grader.submissions.entries import Entry, disk_file, disk_folder, link, normal_name
+from grader.submissions.layouts.base import Claim, Layout, Owner
+from grader.submissions.layouts.plain import is_staff_file
+from grader.submissions.limits import Unreadable
+from grader.submissions.model import Submission, Wanted
+from grader.submissions.programs import is_program
+from grader.submissions.wrappers import holds_class
+from grader.submissions.zips import holds_entries, inside, open_zip
+
+
+def read_sources(
+    sources: Sequence[Path], wanted: Wanted, layouts: Sequence[Layout], skip: Path | None
+) -> list[Submission]:
+    """In the order of the sources. A student may come more than once: `merge` settles that."""
+    reader = _Reader(wanted, layouts)
+    skipped = str(skip.resolve()) if skip else None
+    submissions = []
+    for group in _together(sources):
+        with ExitStack() as stack:
+            entries = [entry for path in group for entry in _open(path, skipped, stack)]
+            found = list(reader.folder(entries))
+        if not found:
+            raise Fault(
+                f"There are no submissions in {group[0]}. Give a download from your LMS, "
+                "a folder with a subfolder for each student, or Python files."
+            )
+        submissions += found
+    return submissions
+
+
+def _together(sources: Sequence[Path]) -> list[list[Path]]:
+    """Files from one folder are read as one source, so `folder/*` means what `folder` does."""
+    groups: dict[tuple[str, bool], dict[str, Path]] = defaultdict(dict)
+    for source in sources:
+        place = _place(source)
+        is_whole = source.is_dir() or source.suffix.lower() == ".zip"
+        groups[place if is_whole else os.path.dirname(place), is_whole][place] = source
+    return [list(group.values()) for group in groups.values()]
+
+
+def _place(source: Path) -> str:
+    return str(source.resolve() if source.is_dir() else source.parent.resolve() / source.name)
+
+
+def _open(source: Path, skip: str | None, stack: ExitStack) -> list[Entry]:
+    place = _place(source)
+    if not os.path.lexists(source):
+        raise Fault(f"{source} does not exist. Check the path.")
+    try:
+        if source.is_dir():
+            return [] if place == skip else inside(disk_folder(place, skip))
+        if source.is_file() and source.suffix.lower() == ".zip":
+            return open_zip(stack.enter_context(source.open("rb")), source.name, place)
+    except (Unreadable, OSError) as error:
+        raise Fault(f"Cannot read {source}: {error} Download or copy it again.") from None
+    if source.is_symlink() or not source.is_file():
+        return [link(normal_name(source.name), place)]
+    return [disk_file(place)]
+
+
+@dataclass
+class _Reader:
+    wanted: Wanted
+    layouts: Sequence[Layout]
+    _contents: dict[bytes, bytes] = field(default_factory=dict)
+
+    def folder(self, entries: list[Entry], depth: int = 0) -> Iterator[Submission]:
+        """LMS layouts choose first, then wrappers are opened, and the rest is plain."""
+        for layout in self.layouts:
+            if layout.lms:
+                yield from self._claimed(layout, entries)
+        for wrapper in self._wrappers(entries) if depth < limits.FOLDER_DEPTH else []:
+            entries.remove(wrapper)
+            yield from self.folder(inside(wrapper), depth + 1)
+        for layout in self.layouts:
+            if not layout.lms:
+                yield from self._claimed(layout, entries)
+
+    def _wrappers(self, entries: list[Entry]) -> list[Entry]:
+        holders = list(filter(holds_entries, entries))
+        alone = len(holders) == 1 and not any(
+            is_program(entry.name) and not is_staff_file(entry, self.wanted) for entry in entries
+        )
+        return [entry for entry in holders if holds_class(entry, alone, self.wanted, self.layouts)]
+
+    def _claimed(self, layout: Layout, entries: list[Entry]) -> Iterator[Submission]:
+        """The layout's submissions. What it claims is taken out of `entries`."""
+        attempts: dict[Owner, list[Claim]] = defaultdict(list)
+        for claim in layout.claims(entries, self.wanted):
+            attempts[claim.owner].append(claim)
+        taken = {claim.entry for claims in attempts.values() for claim in claims}
+        entries[:] = [entry for entry in entries if entry not in taken]
+        shared = _shared_ids(attempts)
+        for owner, claims in attempts.items():
+            submission = _identified(owner, layout, claims[0].entry.place, owner.id in shared)
+            assemble(submission, claims, self.wanted)
+            for path, data in submission.files.items():  # a class hands in many equal files
+                submission.files[path] = self._contents.setdefault(data, data)
+            yield submission
+
+
+def _shared_ids(owners: Iterable[Owner]) -> set[str]:
+    """Ids that one download gives to different people."""
+    people = {(owner.id, owner.name) for owner in owners if owner.name}
+    last = dict(people)
+    return {student for student, name in people if last[student] != name}
+
+
+def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> Submission:
+    doubt = [f"The download gives the id {owner.id} to more than one name."] if is_shared else []
+    student = f"{owner.id} {owner.name}" if is_shared else owner.id
+    return Submission(
+        student=student,
+        read_as=student,
+        given_id=owner.id,
+        name=owner.name,
+        email=owner.email,
+        layout=layout.name,
+        from_lms=layout.lms,
+        origin=origin,
+        submitted=owner.submitted,
+        late=owner.late,
+        order=_order(owner),
+        notes=list(owner.notes),
+        attention=[*owner.attention, *doubt],
+    )
+
+
+def _order(owner: Owner) -> float | None:
+    if owner.order is None and owner.submitted:
+        with suppress(ValueError):
+            time = datetime.fromisoformat(owner.submitted)
+            return time.replace(tzinfo=time.tzinfo or timezone.utc).timestamp()
+    return owner.order
