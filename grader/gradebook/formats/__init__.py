@@ -1,0 +1,1 @@
+"""The gradebook exports that can be filled in, a module for each LMS."""
