@@ -1,0 +1,207 @@
+"""Cases for the joint, marginal and conditional probabilities."""
+
+from collections.abc import Sequence
+from random import Random
+
+from grader import check
+
+from .casting import COINS, FOUR, FROM_ZERO, NOTHING, THREE, TWO, Cases, Cast, Caster, boolean
+from .shapes import orders, roles_of
+
+CONDITIONAL = ["probability_conditional", "probability"]
+
+
+def tied(caster: Caster) -> Cast:
+    """A net whose factors and terms repeat, so that a set or a dict of them loses some."""
+    p = caster.chance(11, 39)
+    tables = {"a": boolean(0.5), "b": boolean(p, p), "c": boolean(p, p)}
+    return caster.fill(caster.structure("a>b>c"), "a>b>c", **tables)
+
+
+def rare(caster: Caster) -> Cast:
+    """A net in which all three being True is so unlikely that rounding or smoothing shows."""
+    a, b, c, d, e = (caster.rng.choice(range(101, 400, 2)) / 100_000 for _ in range(5))
+    tables = {"a": boolean(a), "b": boolean(b, c + 0.01), "c": boolean(d, e + 0.01)}
+    return caster.fill(caster.structure("a>b>c"), "a>b>c", **tables)
+
+
+def joints(caster: Caster, shapes: Sequence[str]) -> Cases:
+    for shape in shapes:
+        cast = caster.numeric(shape)
+        yield cast.net, cast.shuffled("".join(roles_of(shape)))
+
+
+def marginals(caster: Caster, queries: Sequence[tuple[str, str]]) -> Cases:
+    for shape, hypothesis in queries:
+        cast = caster.numeric(shape)
+        yield cast.net, cast.bind(hypothesis)
+
+
+def conditionals(caster: Caster, queries: Sequence[tuple[str, str, str]]) -> Cases:
+    for shape, hypothesis, givens in queries:
+        cast = caster.numeric(shape)
+        yield cast.net, cast.bind(hypothesis), cast.bind(givens)
+
+
+@check("probability_joint", "the chain rule", weight=3)
+def chain_rule(rng: Random) -> Cases:
+    """Parents come first in every sense here, so that the next check is about order alone."""
+    caster = Caster(rng)
+    for shape, hypotheses in (
+        ("a", ["a0", "a1"]),
+        ("a b", ["a1b0"]),
+        ("a>b", ["a0b0", "a0b1", "a1b0", "a1b1"]),
+        ("a>b>c", ["a1b0c1"]),
+        ("b<a>c", ["a0b1c1"]),
+        ("a>c<b", ["a0b1c1", "a1b0c0"]),
+        ("a>b>c a>c", ["a1b0c0"]),
+        ("a>b c>d", ["abcd"]),
+        ("a>b>d a>c>d", ["abcd"]),
+        ("a>d<b c>d>e", ["abcde"]),
+    ):
+        cast = caster.numeric(shape, "".join(roles_of(shape)))
+        yield from ((cast.net, cast.bind(hypothesis)) for hypothesis in hypotheses)
+    for cast in tied(caster), rare(caster):
+        yield cast.net, cast.bind("a1b1c1")
+
+
+@check("probability_joint", "variables in any order", weight=2)
+def any_order(rng: Random) -> Cases:
+    caster = Caster(rng)
+    for order in orders("a>b>c"):
+        cast = caster.numeric("a>b>c", order)
+        yield cast.net, cast.bind(order[1:] + order[0])
+    # Sorting by depth from a root, or by the number of parents, is not topological in these.
+    yield from joints(caster, ("b>a", "a>b>c>d a>d", "a>c<b c>d", "a>b>c>e<d", "a>b>c>d>e>f"))
+
+
+@check("probability_joint", "variables that are not boolean", weight=2)
+def joint_of_larger_domains(rng: Random) -> Cases:
+    caster = Caster(rng)
+    cast = caster.numeric("a>b", a=THREE, b=FROM_ZERO)
+    for hypothesis in "a0b0", "a1b2", "a2b1":
+        yield cast.net, cast.bind(hypothesis)
+    cast = caster.numeric("a>c<b", a=TWO, b=COINS, c=FOUR)
+    for hypothesis in "a1b0c3", "a0b2c1":
+        yield cast.net, cast.bind(hypothesis)
+
+
+@check("probability_joint", "names of several letters")
+def joint_of_long_names(rng: Random) -> Cases:
+    yield from joints(Caster(rng, "words"), ("a", "a>b", "a>c<b"))
+    yield from joints(Caster(rng, "nested"), ("a>b>c", "a>b c", "b<a>c"))
+
+
+@check("probability_marginal", "one variable", weight=3)
+def one_variable(rng: Random) -> Cases:
+    caster = Caster(rng)
+    queries = (
+        *(("a", "a0"), ("a b", "a1"), ("a>b", "a0"), ("a>b", "b0"), ("a>b", "b1")),
+        *(("a>b>c", "c"), ("a>c<b", "c"), ("a>b>c a>c", "c"), ("a>b>d a>c>d", "d")),
+        ("a>b>c>d>e", "e"),
+    )
+    yield from marginals(caster, queries)
+    for cast in tied(caster), rare(caster):
+        yield cast.net, cast.bind("c1")
+
+
+@check("probability_marginal", "several variables", weight=2)
+def several_variables(rng: Random) -> Cases:
+    caster = Caster(rng)
+    queries = (
+        *(("a>b", "b1a0"), ("a>b>c", "a1b0"), ("a>b>c", "c0a0"), ("a>b>c", "b1c1")),
+        *(("b<a>c", "bc"), ("a>c<b", "ca"), ("a>b c>d", "db"), ("a>b>d a>c>d", "dbc")),
+    )
+    yield from marginals(caster, queries)
+    cast = rare(caster)
+    yield cast.net, cast.bind("b1c1")
+
+
+@check("probability_marginal", "variables that are not boolean", weight=2)
+def marginal_of_larger_domains(rng: Random) -> Cases:
+    caster = Caster(rng)
+    cast = caster.numeric("a>b", a=THREE, b=FROM_ZERO)
+    for hypothesis in "a1", "b0", "b2":
+        yield cast.net, cast.bind(hypothesis)
+    for cast in caster.numeric("a>c", a=FOUR), caster.numeric("a>c<b", a=TWO, b=COINS):
+        yield cast.net, cast.bind("c")
+
+
+@check("probability_marginal", "names of several letters")
+def marginal_of_long_names(rng: Random) -> Cases:
+    yield from marginals(Caster(rng, "words"), (("a>b", "b"), ("a>b>c", "ca")))
+    caster = Caster(rng, "nested")
+    for order in "ab", "ba":
+        cast = caster.numeric("a>b", order)
+        yield cast.net, cast.bind("b")
+
+
+@check(CONDITIONAL, "from causes to effects", weight=1.5)
+def predicting(rng: Random) -> Cases:
+    queries = (
+        *(("a>b", "b0", "a1"), ("a b", "b1", "a0"), ("a>b>c", "c", "a0"), ("a>c<b", "c", "a1")),
+        *(("a>b>c", "c", "ab"), ("a>c<b", "c", "b0a1"), ("a>b>c", "cb", "a"), ("b<a>c", "bc", "a")),
+    )
+    return conditionals(Caster(rng), queries)
+
+
+@check(CONDITIONAL, "from effects to causes", weight=1.5)
+def diagnosing(rng: Random) -> Cases:
+    caster = Caster(rng)
+    queries = (
+        *(("a>b", "a1", "b0"), ("a>b>c", "a0", "c1"), ("b<a>c", "b", "c"), ("a>c<b", "a", "bc")),
+        *(("a>b>c", "b", "ac"), ("a>c<b", "ab", "c"), ("a>b>c>d", "b", "da")),
+        ("a>c<b c>d", "ad", "cb"),
+    )
+    yield from conditionals(caster, queries)
+    cast = rare(caster)
+    yield cast.net, cast.bind("a1"), cast.bind("b1c1")
+
+
+@check(CONDITIONAL, "nothing given", weight=1.5)
+def unconditioned(rng: Random) -> Cases:
+    caster = Caster(rng)
+    cast = caster.numeric("a>b")
+    for nothing in NOTHING:
+        yield cast.net, cast.bind("b"), *nothing
+    yield cast.net, cast.bind("a0")
+    yield cast.net, cast.bind("ba"), None
+    cast = caster.numeric("b<a>c")
+    yield cast.net, cast.bind("bc")
+    yield cast.net, cast.bind("cb"), {}
+
+
+@check(CONDITIONAL, "a variable in both the hypothesis and the givens", weight=1.5)
+def shared_variables(rng: Random) -> Cases:
+    caster = Caster(rng)
+    cast = caster.numeric("a>b")
+    for hypothesis, givens in (
+        *(("a1", "a1"), ("b0", "b0"), ("a1", "a0"), ("b0", "b1")),
+        *(("b1", "a0b1"), ("b0", "b1a1"), ("a1b0", "a1"), ("a0b0", "b0"), ("b1a0", "a1")),
+        *(("a1b1", "a1b0"), ("a1b1", "a0b1"), ("a0b1", "b1a0")),
+    ):
+        yield cast.net, cast.bind(hypothesis), cast.bind(givens)
+    # The shared variable still matters as a given once it has left the hypothesis.
+    yield from conditionals(caster, [("a>c<b", "a1c0", "c0b1")])
+    # Two values can disagree without one being the negation of the other.
+    cast = caster.numeric("a", a=THREE)
+    yield cast.net, cast.bind("a0"), cast.bind("a1")
+
+
+@check(CONDITIONAL, "variables that are not boolean")
+def conditional_of_larger_domains(rng: Random) -> Cases:
+    caster = Caster(rng)
+    cast = caster.numeric("a>b", a=THREE, b=FROM_ZERO)
+    yield cast.net, cast.bind("a1"), cast.bind("b0")
+    yield cast.net, cast.bind("b2"), cast.bind("a2")
+    cast = caster.numeric("a>b>c", a=TWO, b=COINS)
+    yield cast.net, cast.bind("a0"), cast.bind("c")
+
+
+@check(CONDITIONAL, "names of several letters")
+def conditional_of_long_names(rng: Random) -> Cases:
+    yield from conditionals(Caster(rng, "words"), [("a>b", "b", "a"), ("a>b>c", "a", "c")])
+    caster = Caster(rng, "nested")
+    for order in "ab", "ba":
+        cast = caster.numeric("a>b", order)
+        yield cast.net, cast.bind("a0"), cast.bind("b1")
