@@ -72,7 +72,7 @@ def _commented(graded: Graded, student: str, submission: Submission) -> bytes:
 
 def _notebook(script: bytes) -> bytes:
     cell = {"cell_type": "code", "source": script.decode(errors="replace")}
-    cells = [{**cell, "metadata": {}, "outputs": [], "execution_count": None}]
+    cells: list[object] = [{**cell, "metadata": {}, "outputs": [], "execution_count": None}]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 

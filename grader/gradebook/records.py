@@ -62,9 +62,8 @@ def _remember_time(record: Record, row: Row, submission: Submission) -> None:
         record["status"] = row.status
 
 
-def status_says(record: Record, submission: Submission, word: str) -> bool:
-    is_current = record.get("digest") == submission.digest
-    return is_current and bool(re.search(rf"\b{word}\b", record["status"], re.I))
+def status_says(record: Record, word: str) -> bool:
+    return bool(re.search(rf"\b{word}\b", record.get("status", ""), re.I))
 
 
 def time_of(record: Record, submission: Submission) -> str | None:
@@ -75,7 +74,7 @@ def time_of(record: Record, submission: Submission) -> str | None:
 
 def attention_for(record: Record, submission: Submission) -> list[str]:
     attention = [record["doubt"]] if record.get("doubt") else []
-    if status_says(record, submission, "draft"):
+    if status_says(record, "draft"):
         attention.append("Moodle has this as a draft that was never submitted.")
     if record.get("newer") and record["digest"] == submission.digest:
         attention.append(f"Moodle has a newer attempt, from {record['newer']}. Download it.")

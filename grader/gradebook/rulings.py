@@ -58,10 +58,10 @@ def _ruling(
         submitted = records.time_of(record, submission)
     timed = replace(
         submission,
-        late=submission.late or records.status_says(record, submission, "late"),
+        late=submission.late or records.status_says(record, "late"),
         submitted=submitted,
     )
-    lms_extension = records.status_says(record, submission, "extension")
+    lms_extension = records.status_says(record, "extension")
     ruling = lateness(timed, late, adjustment.extension, lms_extension)
     ruling["attention"] = ruling.get("attention", []) + records.attention_for(record, submission)
     ruling["overrides"] = adjustment.overrides

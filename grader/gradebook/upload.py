@@ -156,8 +156,9 @@ def _written_out(export: Export, rows: list[list[str]]) -> bytes:
     writer = csv.writer(out)
     writer.writerow(export.headings.values())
     for cells in [*map(list, export.preamble), *rows]:
-        if number(cells[export.grade]) is not None:
-            cells[export.grade] = _grade_text(cells[export.grade])
+        for column in (export.grade, export.maximum_column):
+            if column is not None and number(cells[column]) is not None:
+                cells[column] = _grade_text(cells[column])
         for column in export.name_columns:
             if column is not None:
                 cells[column] = cell(cells[column])

@@ -52,6 +52,8 @@ def _fill(submission: Submission, files: list[Entry], wanted: Wanted) -> Entry:
     submission.attention += refusals[:_MOST_NAMED] + _doubts(main, list(programs))
     if sum(bool(program.defined) for program in programs) > 1:
         submission.notes.append(f"Of the files handed in, {main.path} was graded.")
+    if copies := [file.name for file in files if is_provided(file.name, wanted)]:
+        submission.notes.append(f"The course's own files were used in place of {_listed(copies)}.")
     _put_others(submission, main, programs, own)
     return programs[main]
 

@@ -79,7 +79,14 @@ def _list(path: str, name: str, skip: str | None) -> list[Entry]:
             items = sorted(found, key=lambda item: item.name)
     except OSError as error:
         raise Unreadable(f"{name} could not be read: {error.strerror}.") from None
-    return [_entry(item, skip) for item in items if item.path != skip and not is_litter(item.name)]
+    entries = [_entry(item, skip) for item in items if not is_litter(item.name)]
+    return [entry for entry in entries if not (skip and _only_leads_to(entry, skip))]
+
+
+def _only_leads_to(entry: Entry, place: str) -> bool:
+    if entry.children and place.startswith(entry.place + os.sep):
+        return not entry.children()
+    return entry.place == place
 
 
 def _entry(item: os.DirEntry[str], skip: str | None) -> Entry:

@@ -1,6 +1,5 @@
 """Every attempt in the sources that a run was given."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -11,14 +10,14 @@ from pathlib import Path
 from grader.errors import Fault
 from grader.submissions import limits
 from grader.submissions.assemble import assemble
-from grader.submissions.entries import Entry, disk_file, disk_folder, link, normal_name
+from grader.submissions.entries import Entry
 from grader.submissions.layouts.base import Claim, Layout, Owner
 from grader.submissions.layouts.plain import is_staff_file
-from grader.submissions.limits import Unreadable
 from grader.submissions.model import Submission, Wanted
 from grader.submissions.programs import is_program
+from grader.submissions.sources import open_group, together
 from grader.submissions.wrappers import holds_class
-from grader.submissions.zips import holds_entries, inside, open_zip
+from grader.submissions.zips import holds_entries, inside
 
 
 def read_sources(
@@ -28,10 +27,9 @@ def read_sources(
     reader = _Reader(wanted, layouts)
     skipped = str(skip.resolve()) if skip else None
     submissions = []
-    for group in _together(sources):
+    for group in together(sources):
         with ExitStack() as stack:
-            entries = [entry for path in group for entry in _open(path, skipped, stack)]
-            found = list(reader.folder(entries))
+            found = list(reader.folder(open_group(group, wanted, layouts, skipped, stack)))
         if not found:
             raise Fault(
                 f"There are no submissions in {group[0]}. Give a download from your LMS, "
@@ -39,36 +37,6 @@ def read_sources(
             )
         submissions += found
     return submissions
-
-
-def _together(sources: Sequence[Path]) -> list[list[Path]]:
-    """Files from one folder are read as one source, so `folder/*` means what `folder` does."""
-    groups: dict[tuple[str, bool], dict[str, Path]] = defaultdict(dict)
-    for source in sources:
-        place = _place(source)
-        is_whole = source.is_dir() or source.suffix.lower() == ".zip"
-        groups[place if is_whole else os.path.dirname(place), is_whole][place] = source
-    return [list(group.values()) for group in groups.values()]
-
-
-def _place(source: Path) -> str:
-    return str(source.resolve() if source.is_dir() else source.parent.resolve() / source.name)
-
-
-def _open(source: Path, skip: str | None, stack: ExitStack) -> list[Entry]:
-    place = _place(source)
-    if not os.path.lexists(source):
-        raise Fault(f"{source} does not exist. Check the path.")
-    try:
-        if source.is_dir():
-            return [] if place == skip else inside(disk_folder(place, skip))
-        if source.is_file() and source.suffix.lower() == ".zip":
-            return open_zip(stack.enter_context(source.open("rb")), source.name, place)
-    except (Unreadable, OSError) as error:
-        raise Fault(f"Cannot read {source}: {error} Download or copy it again.") from None
-    if source.is_symlink() or not source.is_file():
-        return [link(normal_name(source.name), place)]
-    return [disk_file(place)]
 
 
 @dataclass

@@ -7,19 +7,19 @@ They choose files and never decide a grade.
 import re
 from collections.abc import Collection, Iterator
 
-_PROSE = re.compile(rb'""".*?"""|\'\'\'.*?\'\'\'|#[^\n]*', re.S)
+_PROSE = re.compile(rb'""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|\'[^\'\n]*\'|#[^\n]*', re.S)
 _DEFINITION = re.compile(rb"\n(?:def[ \t]+([\w\x80-\xff]+)|([\w\x80-\xff]+)[ \t]*=(?!=))")
 _NEXT_STATEMENT = re.compile(rb"\n[^\s)]")
 _BODY = re.compile(rb"\)[ \t]*(?:->[^:\n]{0,200})?:")
 _STUB = re.compile(rb"(?:pass|\.\.\.|return(?: \w+)?|raise NotImplemented.*)?")
 _IMPORT = re.compile(
-    rb"[\n;:][ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(\([\w\s,]*|[\w \t,]*)"
+    rb"[\n;:][ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+import\b[ \t]*(\([\w\s,]*|[\w \t,]*)"
     rb"|import[ \t]+([\w. \t,]+))"
 )
 
 
 def code_of(data: bytes) -> bytes:
-    """The text that the other functions here search: no comments, docstrings or UTF-16 padding."""
+    """The text that the other functions here search: no comments, strings or UTF-16 padding."""
     text = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\r", b"\n")
     return b"\n" + _PROSE.sub(b"", text)
 
@@ -47,7 +47,7 @@ def imports(code: bytes) -> Iterator[str]:
         names = [
             part.split()[0] for part in (members or plain).strip(b"(").split(b",") if part.split()
         ]
-        prefix = origin.rstrip(b".") + b"." if origin else b""
+        prefix = origin + b"." if origin.strip(b".") else origin
         yield from (name.decode() for name in [origin, *(prefix + n for n in names)] if name)
 
 

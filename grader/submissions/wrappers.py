@@ -1,8 +1,9 @@
 """Whether a folder or zip holds a class, or one student's work."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from grader.submissions.choose import BACKUP
 from grader.submissions.entries import Entry
@@ -20,6 +21,14 @@ _IMPERSONAL = re.compile(
     r"(src|code|main|final|starter|solution|tests?|tester|lab|hw|homework|assignment|v)[\W_\d]*",
     re.I,
 )
+_COMPARED = 10
+
+
+class _Work(NamedTuple):
+    entry: Entry
+    name: str
+    functions: set[str]
+    is_personal: bool  # not named as any student might name a part of their own work
 
 
 def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Layout]) -> bool:
@@ -33,25 +42,24 @@ def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Lay
     named_as_class = bool(_CLASS_NAME.search(entry.name))
     if not (alone or named_as_class):
         return False
-    personal = []
-    has_impersonal = False
-    for child in children:
-        if not _holds_lab(child, wanted):
-            continue
-        if _is_impersonal(child, wanted):
-            has_impersonal = True
-        else:
-            personal.append(child)
-        if len(personal) > 1:
+    works: list[_Work] = []
+    for work in _works(children, wanted):
+        if any(_different_people(work, other) for other in works[-_COMPARED:]):
             return True
-    if not alone or has_impersonal or not personal:
+        works.append(work)
+    if not alone or not works or not all(work.is_personal for work in works):
         return False
-    return named_as_class or holds_entries(personal[0])
+    return named_as_class or all(holds_entries(work.entry) for work in works)
+
+
+def is_claimed(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]) -> bool:
+    """Whether an LMS's layout recognises any of the entries."""
+    return any(any(layout.claims(entries, wanted)) for layout in layouts if layout.lms)
 
 
 def _is_download(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]) -> bool:
     for _ in range(ARCHIVE_DEPTH):
-        if any(any(layout.claims(entries, wanted)) for layout in layouts if layout.lms):
+        if is_claimed(entries, wanted, layouts):
             return True
         if len(entries) != 1 or not holds_entries(entries[0]):
             break
@@ -59,20 +67,26 @@ def _is_download(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]
     return False
 
 
-def _is_impersonal(entry: Entry, wanted: Wanted) -> bool:
-    """Whether the name is one that any student might give to a part of their own work."""
-    name = stem_of(entry.name).lower()
-    return bool(
-        name == stem_of(wanted.file).lower() or _IMPERSONAL.fullmatch(name) or BACKUP.search(name)
-    )
+def _works(entries: list[Entry], wanted: Wanted) -> Iterator[_Work]:
+    for entry in entries:
+        if functions := _functions_in(entry, wanted):
+            name = stem_of(entry.name).lower()
+            is_common = name == stem_of(wanted.file).lower() or _IMPERSONAL.fullmatch(name)
+            yield _Work(entry, name, functions, not (is_common or BACKUP.search(name)))
 
 
-def _holds_lab(entry: Entry, wanted: Wanted) -> bool:
-    try:
+def _different_people(one: _Work, other: _Work) -> bool:
+    """As opposed to one person's versions (lee and lee2), or the parts of one person's lab."""
+    versions = one.name.startswith(other.name) or other.name.startswith(one.name)
+    overlap = bool(one.functions & other.functions)
+    return one.is_personal and other.is_personal and overlap and not versions
+
+
+def _functions_in(entry: Entry, wanted: Wanted) -> set[str]:
+    """The lab's functions in the first file here that defines any."""
+    with suppress(TooMuch):
         for file in Gatherer().files([entry]):
             with suppress(Unreadable):
-                if is_program(file.name) and load(file, wanted).defined:
-                    return True
-    except TooMuch:
-        return holds_entries(entry)  # too much for one student
-    return False
+                if is_program(file.name) and (defined := load(file, wanted).defined):
+                    return set(defined)
+    return set()

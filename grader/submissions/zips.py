@@ -15,6 +15,7 @@ from grader.submissions.limits import Unreadable, check_size
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_LONGEST_NAME = 500
 _DIRECTORY_RECORD = b"PK\x01\x02"
 
 _Member = tuple[list[str], zipfile.ZipInfo]
@@ -56,7 +57,7 @@ def _parts(info: zipfile.ZipInfo) -> list[str]:
             path = path.encode("cp437").decode()
     *folders, last = normal_name(path).replace("\\", "/").split("/")
     parts = [*(part for part in folders if part not in ("", ".", "..")), last]
-    return [] if any(map(is_litter, parts)) else parts
+    return [] if any(map(is_litter, parts)) else [part[:_LONGEST_NAME] for part in parts]
 
 
 def _list(archive: zipfile.ZipFile, members: list[_Member], depth: int, place: str) -> list[Entry]:

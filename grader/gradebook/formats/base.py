@@ -31,6 +31,7 @@ class Export:
     grade: int
     maximum: float
     name_columns: Sequence[int | None] = ()
+    maximum_column: int | None = None
     comment: int | None = None
     beside_comment: dict[int, str] = field(default_factory=dict)  # cells that a comment needs
     preamble: list[list[str]] = field(default_factory=list)

@@ -36,6 +36,7 @@ def read(sheet: Sheet, column: str | None) -> Export:
         at["Grade"],
         maximum(sheet, most, "the Maximum Grade column"),
         name_columns=[at.get("Full name"), at.get("Group")],
+        maximum_column=at["Maximum Grade"],
         comment=at.get("Feedback comments"),
     )
 

@@ -31,7 +31,7 @@ def is_staff_file(entry: Entry, wanted: Wanted) -> bool:
 def file_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
     files = [e for e in entries if not holds_entries(e) and not is_staff_file(e, wanted)]
     neighbours = Neighbours(entries, wanted)
-    helpers = {file: _helpers(file, neighbours, wanted) for file in files}
+    helpers = {file: helpers_of(file, neighbours, wanted) for file in files}
     helping = {path for paths in helpers.values() for path in paths}
     for file in files:
         if file.name not in helping:
@@ -43,7 +43,7 @@ def file_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
                     yield Claim(owner, top, [module.renamed(path)])
 
 
-def _helpers(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[str]:
+def helpers_of(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[str]:
     with suppress(Unreadable):  # its own submission reports why
         if is_program(file.name):
             program = load(file, wanted)

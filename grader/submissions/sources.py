@@ -1,0 +1,80 @@
+"""From the paths on a command line to entries."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from grader.errors import Fault
+from grader.submissions.entries import Entry, disk_file, disk_folder, link, normal_name
+from grader.submissions.helpers import Neighbours
+from grader.submissions.layouts.base import Layout
+from grader.submissions.layouts.plain import helpers_of
+from grader.submissions.limits import Unreadable
+from grader.submissions.model import Wanted
+from grader.submissions.wrappers import is_claimed
+from grader.submissions.zips import inside, open_zip
+
+
+def together(sources: Sequence[Path]) -> list[list[Path]]:
+    """Files from one folder are read as one source, so that `*.py` finds their helpers."""
+    groups: dict[tuple[str, bool], dict[str, Path]] = defaultdict(dict)
+    for source in sources:
+        place = _place(source)
+        is_whole = _is_whole(source)
+        groups[place if is_whole else os.path.dirname(place), is_whole][place] = source
+    return [list(group.values()) for group in groups.values()]
+
+
+def open_group(
+    sources: list[Path],
+    wanted: Wanted,
+    layouts: Sequence[Layout],
+    skip: str | None,
+    stack: ExitStack,
+) -> list[Entry]:
+    """The entries of one group from `together`. Zips stay open until the stack closes."""
+    place = _place(sources[0])
+    itself = [disk_folder(place, skip)]
+    if sources[0].is_dir() and is_claimed(itself, wanted, layouts):
+        return itself  # one student's folder, out of a download
+    entries = [entry for source in sources for entry in _open(source, skip, stack)]
+    if not _is_whole(sources[0]):
+        entries += _helpers_beside(entries, disk_folder(os.path.dirname(place), skip), wanted)
+    return entries
+
+
+def _is_whole(source: Path) -> bool:
+    return source.is_dir() or source.suffix.lower() == ".zip"
+
+
+def _place(source: Path) -> str:
+    return str(source.resolve() if source.is_dir() else source.parent.resolve() / source.name)
+
+
+def _open(source: Path, skip: str | None, stack: ExitStack) -> list[Entry]:
+    place = _place(source)
+    if not os.path.lexists(source):
+        raise Fault(f"{source} does not exist. Check the path.")
+    try:
+        if source.is_dir():
+            return [] if place == skip else inside(disk_folder(place, skip))
+        if source.is_file() and source.suffix.lower() == ".zip":
+            return open_zip(stack.enter_context(source.open("rb")), source.name, place)
+    except (Unreadable, OSError) as error:
+        raise Fault(f"Cannot read {source}: {error} Download or copy it again.") from None
+    if source.is_symlink() or not source.is_file():
+        return [link(normal_name(source.name), place)]
+    return [disk_file(place)]
+
+
+def _helpers_beside(files: list[Entry], folder: Entry, wanted: Wanted) -> list[Entry]:
+    """What the files import from their folder, though the command did not name it."""
+    with suppress(Unreadable):
+        beside = inside(folder)
+        neighbours = Neighbours(beside, wanted)
+        paths = {path for file in files for path in helpers_of(file, neighbours, wanted)}
+        names = {path.partition("/")[0] for path in paths} - {file.name for file in files}
+        return [entry for entry in beside if entry.name in names]
+    return []

@@ -1,0 +1,73 @@
+"""Invented students' work, and ways to lay it out."""
+
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from grader.submissions.layouts import grader_layouts
+from grader.submissions.model import Wanted
+from grader.submissions.read import read_sources
+
+ROOT = Path(__file__).parents[2]
+RIGHT = (ROOT / "reference/value_of_information.py").read_text()
+STARTER = (ROOT / "exercises/value_of_information/starter.py").read_text()
+EIGHTY = RIGHT + "\n\ndef getValueOfInformationFull(prior, space, marginal, best):\n    return -1\n"
+TESTER = "from valueOfInfo import *\n\nprint(getEU('a', {'s': 1}, {'s': {'a': 2}}))\n"
+PDF = b"%PDF-1.7 not code"
+WANTED = Wanted(
+    ("normalize", "getPosterior", "getEU", "getMaxEUFull", "getValueOfInformationFull"),
+    "valueOfInfo.py",
+    ("nets.py",),
+)
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def write(path, files):
+    """The files as a zip or as a folder, by the path's suffix."""
+    if path.suffix == ".zip":
+        path.write_bytes(zipped(files))
+        return path
+    for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def read(*sources, skip=None):
+    return read_sources(sources, WANTED, grader_layouts(), skip)
+
+
+def by_student(*sources, skip=None):
+    submissions = read(*sources, skip=skip)
+    assert len({s.student for s in submissions}) == len(submissions)
+    return {submission.student: submission for submission in submissions}
+
+
+def graded_text(submission):
+    assert submission.problem is None
+    return submission.files[submission.main].decode()
+
+
+def notebook(*sources):
+    cells = [{"cell_type": "markdown", "source": ["def getEU(): is described here"]}]
+    cells += [{"cell_type": "code", "source": source.splitlines(True)} for source in sources]
+    return json.dumps({"cells": cells, "nbformat": 4})
+
+
+def table(rows, delimiter=","):
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows(rows)
+    return out.getvalue()
+
+
+def rows_of(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
