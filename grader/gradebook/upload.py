@@ -63,6 +63,8 @@ def fill(gradebook: Gradebook, graded: Graded, memory: dict[str, Any]) -> tuple[
         *filler.lines,
         *(f"{_label(graded.submissions[s])}: {doubt}" for s, doubt in matches.doubts.items()),
     ]
+    if export.comment is None and export.lms in ("moodle", "blackboard"):
+        lines.append("The export has no feedback column. For comments too, export one that has.")
     return _written_out(export, rows), list(map(one_line, lines))
 
 

@@ -43,6 +43,7 @@ def read(sheet: Sheet, column: str | None) -> Export:
             text_at(cells, section),
         )
         for cells in sheet.rows.values()
+        if text_at(cells, user)
     ]
     identity = present(sheet, "Last Name", "First Name", "Username", "Student ID")
     return Export(

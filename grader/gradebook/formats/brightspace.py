@@ -27,6 +27,8 @@ def read(sheet: Sheet, column: str | None) -> Export:
     email, section = sheet.column("Email"), sheet.column("Sections", "Section")
     rows = []
     for cells in sheet.rows.values():
+        if not any(text_at(cells, index) for index in end):
+            continue  # a total or a note that somebody added
         keys = [text_at(cells, index).lstrip("#") for index in ids]
         name = " ".join(text_at(cells, index) for index in names)
         others = (*keys, text_at(cells, email))
