@@ -1,13 +1,17 @@
 """What the last gradebook said about each student, kept for runs that are given none."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from grader.gradebook.formats.base import Export, Row
-from grader.gradebook.matching import Matches
 from grader.gradebook.times import parse_time
 from grader.submissions.model import Submission
+
+if TYPE_CHECKING:  # every command imports this module, through the exports plugin
+    from grader.gradebook.formats.base import Export, Row
+    from grader.gradebook.matching import Matches
 
 
 class Record(TypedDict, total=False):

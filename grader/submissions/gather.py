@@ -1,12 +1,15 @@
 """Every file that one student handed in, through folders and zips, within the limits."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from grader.submissions import limits
 from grader.submissions.entries import Entry, refusal
 from grader.submissions.limits import Unreadable
+from grader.submissions.model import Wanted
+from grader.submissions.programs import is_program, load
 from grader.submissions.zips import holds_entries, inside, is_zip
 
 
@@ -49,3 +52,13 @@ class Gatherer:
         if self._bytes > limits.READ_BYTES:
             raise TooMuch(f"The submission unpacks to over {limits.READ_BYTES // limits.MB} MB.")
         return data
+
+
+def functions_in(entry: Entry, wanted: Wanted) -> set[str]:
+    """The lab's functions in the first file here that defines any."""
+    with suppress(TooMuch):
+        for file in Gatherer().files([entry]):
+            with suppress(Unreadable):
+                if is_program(file.name) and (defined := load(file, wanted).defined):
+                    return set(defined)
+    return set()

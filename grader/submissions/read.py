@@ -90,6 +90,7 @@ def _shared_ids(owners: Iterable[Owner]) -> set[str]:
 def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> Submission:
     doubt = [f"The download gives the id {owner.id} to more than one name."] if is_shared else []
     student = f"{owner.id} {owner.name}" if is_shared else owner.id
+    seconds = _seconds(owner.submitted)
     return Submission(
         student=student,
         read_as=student,
@@ -99,17 +100,17 @@ def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> S
         layout=layout.name,
         from_lms=layout.lms,
         origin=origin,
-        submitted=owner.submitted,
+        submitted=None if seconds is None else owner.submitted,
         late=owner.late,
-        order=_order(owner),
+        order=seconds if owner.order is None else owner.order,
         notes=list(owner.notes),
         attention=[*owner.attention, *doubt],
     )
 
 
-def _order(owner: Owner) -> float | None:
-    if owner.order is None and owner.submitted:
-        with suppress(ValueError):
-            time = datetime.fromisoformat(owner.submitted)
-            return time.replace(tzinfo=time.tzinfo or timezone.utc).timestamp()
-    return owner.order
+def _seconds(submitted: str | None) -> float | None:
+    """A number that orders times. None for no time, or one that the calendar lacks."""
+    with suppress(ValueError):
+        time = datetime.fromisoformat(submitted or "")
+        return time.replace(tzinfo=time.tzinfo or timezone.utc).timestamp()
+    return None

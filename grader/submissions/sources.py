@@ -8,9 +8,8 @@ from pathlib import Path
 
 from grader.errors import Fault
 from grader.submissions.entries import Entry, disk_file, disk_folder, link, normal_name
-from grader.submissions.helpers import Neighbours
 from grader.submissions.layouts.base import Layout
-from grader.submissions.layouts.plain import helpers_of
+from grader.submissions.layouts.plain import helper_claims
 from grader.submissions.limits import Unreadable
 from grader.submissions.model import Wanted
 from grader.submissions.wrappers import is_claimed
@@ -72,9 +71,9 @@ def _open(source: Path, skip: str | None, stack: ExitStack) -> list[Entry]:
 def _helpers_beside(files: list[Entry], folder: Entry, wanted: Wanted) -> list[Entry]:
     """What the files import from their folder, though the command did not name it."""
     with suppress(Unreadable):
-        beside = inside(folder)
-        neighbours = Neighbours(beside, wanted)
-        paths = {path for file in files for path in helpers_of(file, neighbours, wanted)}
-        names = {path.partition("/")[0] for path in paths} - {file.name for file in files}
-        return [entry for entry in beside if entry.name in names]
+        named = {file.name for file in files}
+        helpers = {
+            claim.entry.name: claim.entry for claim in helper_claims(files, inside(folder), wanted)
+        }
+        return [entry for name, entry in helpers.items() if name not in named]
     return []

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from grader.submissions.choose import BACKUP
 from grader.submissions.entries import Entry
-from grader.submissions.gather import Gatherer, TooMuch
+from grader.submissions.gather import functions_in
 from grader.submissions.layouts.base import Layout
 from grader.submissions.limits import ARCHIVE_DEPTH, Unreadable
 from grader.submissions.model import Wanted
-from grader.submissions.programs import is_program, load, stem_of
+from grader.submissions.programs import stem_of
 from grader.submissions.zips import holds_entries, inside
 
 _CLASS_NAME = re.compile(
@@ -69,7 +68,7 @@ def _is_download(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]
 
 def _works(entries: list[Entry], wanted: Wanted) -> Iterator[_Work]:
     for entry in entries:
-        if functions := _functions_in(entry, wanted):
+        if functions := functions_in(entry, wanted):
             name = stem_of(entry.name).lower()
             is_common = name == stem_of(wanted.file).lower() or _IMPERSONAL.fullmatch(name)
             yield _Work(entry, name, functions, not (is_common or BACKUP.search(name)))
@@ -80,13 +79,3 @@ def _different_people(one: _Work, other: _Work) -> bool:
     versions = one.name.startswith(other.name) or other.name.startswith(one.name)
     overlap = bool(one.functions & other.functions)
     return one.is_personal and other.is_personal and overlap and not versions
-
-
-def _functions_in(entry: Entry, wanted: Wanted) -> set[str]:
-    """The lab's functions in the first file here that defines any."""
-    with suppress(TooMuch):
-        for file in Gatherer().files([entry]):
-            with suppress(Unreadable):
-                if is_program(file.name) and (defined := load(file, wanted).defined):
-                    return set(defined)
-    return set()

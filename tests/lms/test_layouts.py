@@ -140,10 +140,14 @@ def test_a_mixed_folder(lay_out):
     found = by_student(
         lay_out(
             {
-                "roy.py": "import tools\nfrom kit.sums import add\nimport obi\n" + RIGHT,
+                "roy.py": "import tools\nfrom kit.sums import add\nimport obi, blank, vu.own\n"
+                + RIGHT,
                 "obi.py": EIGHTY + "open('gradebook.csv')",
                 "tools.py": "import deeper",
-                "deeper.py": "",
+                "deeper.py": "A = 1",
+                "blank.py": "",
+                "vu/__init__.py": "",
+                "vu/own.py": "A = 2",
                 "kit/sums.py": "add = sum",
                 "kit/secret.csv": "x",
                 "vu/valueOfInfo.py": RIGHT,
@@ -154,7 +158,7 @@ def test_a_mixed_folder(lay_out):
             }
         )
     )
-    assert set(found) == {"roy", "obi", "vu", "kay", "lund"}
+    assert set(found) == {"roy", "obi", "vu", "kay", "lund", "blank"}
     assert set(found["roy"].files) == {"roy.py", "tools.py", "deeper.py", "kit/sums.py"}
     assert set(found["obi"].files) == {"obi.py"}
     assert graded_text(found["kay"]) == RIGHT
@@ -190,7 +194,7 @@ def test_one_students_folder_out_of_a_download(tmp_path):
 
 
 def test_a_named_file_brings_its_helper_and_no_neighbour(tmp_path):
-    write(tmp_path, {"roy.py": "import tools, obi\n" + RIGHT, "tools.py": "", "obi.py": RIGHT})
+    write(tmp_path, {"roy.py": "import tools, obi\n" + RIGHT, "tools.py": "A = 1", "obi.py": RIGHT})
     (found,) = read(tmp_path / "roy.py")
     assert set(found.files) == {"roy.py", "tools.py"}
 

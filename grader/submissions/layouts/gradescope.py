@@ -1,6 +1,7 @@
 """Gradescope: a submission_NUMBER folder each, and one file that says whose they are."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,28 +22,27 @@ def claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
     metadata = next((entry for entry in entries if entry.name == _METADATA), None)
     if not metadata:
         return
-    records = _records(metadata)
+    owners = _owners_by_folder(metadata)
     for entry in entries:
         if entry.children and re.fullmatch(r"submission_\d+", entry.name):
-            owners = _owners(records.get(entry.name, {}))
-            for owner in owners or [Owner(entry.name, attention=(_NOBODY,))]:
+            for owner in owners.get(entry.name) or [Owner(entry.name, attention=(_NOBODY,))]:
                 yield claim(owner, entry)
 
 
-def _records(metadata: Entry) -> dict[str, dict[str, Any]]:
+def _owners_by_folder(metadata: Entry) -> dict[str, list[Owner]]:
     """Only the fields that we need are parsed: the rest is large, and not always valid YAML."""
     import yaml
 
     # The base loader keeps every value as text, so an id such as 00123 stays as it is.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    records = {}
+    owners = {}
     try:
         for record in _RECORD.split(b"\n" + metadata.read(_METADATA_BYTES))[1:]:
             fields = b"".join(_FIELD.findall(record)).replace(b": !binary", b"!binary:")
-            records[record.partition(b":")[0].decode()] = yaml.load(fields, loader) or {}
-    except (Unreadable, yaml.YAMLError) as error:
+            owners[record.partition(b":")[0].decode()] = _owners(yaml.load(fields, loader) or {})
+    except (Unreadable, yaml.YAMLError, ValueError, AttributeError) as error:
         raise Fault(f"Cannot read {metadata.place}: {error}\nExport it again.") from None
-    return records
+    return owners
 
 
 def _owners(record: dict[str, Any]) -> list[Owner]:
@@ -59,8 +59,6 @@ def _owners(record: dict[str, Any]) -> list[Owner]:
 
 
 def _name(person: dict[str, str]) -> str:
-    from base64 import b64decode
-
     encoded = person.get(":name!binary")
     return b64decode(encoded).decode(errors="replace") if encoded else person.get(":name", "")
 

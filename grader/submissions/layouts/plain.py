@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
 from grader.submissions.entries import Entry
+from grader.submissions.gather import functions_in
 from grader.submissions.helpers import Neighbours
 from grader.submissions.layouts.base import Claim, Owner, claim
 from grader.submissions.limits import Unreadable
 from grader.submissions.model import Wanted
-from grader.submissions.programs import is_program, is_provided, load, stem_of
+from grader.submissions.programs import Program, is_program, is_provided, load, stem_of
 from grader.submissions.zips import holds_entries
 
 # Gradebooks, rosters and the like. No student is given them, whatever their code opens.
@@ -30,25 +32,36 @@ def is_staff_file(entry: Entry, wanted: Wanted) -> bool:
 
 def file_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
     files = [e for e in entries if not holds_entries(e) and not is_staff_file(e, wanted)]
-    neighbours = Neighbours(entries, wanted)
-    helpers = {file: helpers_of(file, neighbours, wanted) for file in files}
-    helping = {path for paths in helpers.values() for path in paths}
+    helpers = helper_claims(files, entries, wanted)
+    helping = {helper.entry for helper in helpers}
+    yield from (claim(_owner(file), file) for file in files if file not in helping)
+    yield from helpers
+
+
+def helper_claims(files: list[Entry], beside: list[Entry], wanted: Wanted) -> list[Claim]:
+    """What loose submissions import from beside them, unless it may be somebody's submission."""
+    neighbours = Neighbours(beside, wanted)
+    holds_lab = cache(lambda entry: bool(functions_in(entry, wanted)))
+    claims = []
     for file in files:
-        if file.name not in helping:
-            owner = Owner(stem_of(file.name))
-            yield claim(owner, file)
-            for path in helpers[file]:
-                top, module = neighbours.entry(path.partition("/")[0]), neighbours.entry(path)
-                if top and module:
-                    yield Claim(owner, top, [module.renamed(path)])
+        for helper in _imported(file, neighbours, wanted):
+            top = neighbours.entry(helper.path.partition("/")[0])
+            module = neighbours.entry(helper.path)
+            if top and module and not (holds_lab(top) if top.children else helper.is_empty):
+                claims.append(Claim(_owner(file), top, [module.renamed(helper.path)]))
+    return claims
 
 
-def helpers_of(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[str]:
+def _owner(file: Entry) -> Owner:
+    return Owner(stem_of(file.name))
+
+
+def _imported(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[Program]:
     with suppress(Unreadable):  # its own submission reports why
         if is_program(file.name):
             program = load(file, wanted)
             if (helpers := neighbours.imported_by(program)) and program.defined:
-                return [helper.path for helper in helpers]
+                return helpers
     return []
 
 
