@@ -58,7 +58,9 @@ def query(
     for _ in range(1000):
         found = gaps(caster.fill(cast, shape, **plant(caster)), binding)
         unclear = any(NOISE < gap < CLEAR_GAP for gap in found)
-        if not unclear and independent == (max(found) <= NOISE):
+        # Only the cases that are meant to be faint may be.
+        plain = plant is faint or not NOISE < max(found) < 3 * CLEAR_GAP
+        if plain and not unclear and independent == (max(found) <= NOISE):
             return cast.net, cast["x"], cast["y"], *([binding] if givens else caster.nothing())
     raise ValueError(f"no numbers give {shape!r}, given {givens!r}, the intended answer")
 
@@ -177,6 +179,7 @@ def larger_domains(rng: Random) -> Cases:
     caster = Caster(rng)
     yield query(caster, "x y", "", True, x=THREE, y=TWO)
     yield query(caster, "x>g>y", "g2", True, y=COINS, g=THREE)
+    yield query(caster, "x<g>y", "g", True, x=FROM_ZERO, y=THREE)
     yield query(caster, "x>y", "", False, x=TWO, y=TWO)
     # Code often has one branch for no givens and one for the rest, so both get each trap.
     for position in range(3):

@@ -1,6 +1,7 @@
 """Wrong versions of is_independent."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from bayes_api import BayesNet, approx_equal
@@ -17,6 +18,10 @@ SOME_PAIRS = (
     "every value of one variable with every value of the other."
 )
 ONE_SIDE = "The givens seem to be missing from one side of the comparison. Both sides need them."
+EXACT = (
+    "Some independent variables are reported as dependent. Probabilities that are equal on paper "
+    "can differ by rounding error, so check how you compare them."
+)
 LETTERS = (
     "This works only for one-letter names. Where a list of variables is expected, as in "
     "net.combinations, a bare name is read letter by letter."
@@ -105,6 +110,18 @@ def independence_ignores_givens(
     net: BayesNet, var1: str, var2: str, givens: Givens = None
 ) -> object:
     return fit(net, pairs(net, var1, var2), None)
+
+
+@mistake(INDEPENDENT, EXACT)
+def exact_product(net: BayesNet, var1: str, var2: str, givens: Givens = None) -> object:
+    p = partial(solution.probability, net, givens=givens)
+    return all(p(x | y) == p(x) * p(y) for x, y in pairs(net, var1, var2))
+
+
+@mistake(INDEPENDENT, EXACT)
+def exact_conditional(net: BayesNet, var1: str, var2: str, givens: Givens = None) -> object:
+    p, given = partial(solution.probability, net), givens or {}
+    return all(p(x, given | y) == p(x, given) for x, y in pairs(net, var1, var2))
 
 
 @mistake(INDEPENDENT, LETTERS)
