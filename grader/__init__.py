@@ -1,9 +1,10 @@
 """labgrader's public names: all that an exercise or a plugin imports."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-# Workers import this package too, and must stay small: so no `typing`, and names load on demand.
-TYPE_CHECKING = False
+# Workers import this package too and must load nothing more, so these names load on demand.
+
 if TYPE_CHECKING:
     from grader.errors import Fault as Fault
     from grader.exercise.authoring import Check as Check

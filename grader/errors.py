@@ -16,4 +16,13 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     names = list(known)
     if nearest := get_close_matches(wrong, names, n=1):
         return f"Did you mean {nearest[0]}?"
-    return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
+    listed = ", ".join(names[:20]) + ", ..." * (len(names) > 20)
+    return f"Choose from: {listed}." if names else "There are none to choose from."
+
+
+def place_of(function: object) -> str:
+    """The file and line where a function is written."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    code = getattr(function, "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 from typing import Any, Literal
 
 
@@ -27,6 +28,14 @@ class Graph:
     marks: Mapping[str, Literal["query", "given", "answer"]] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)
     trail: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        order: TopologicalSorter[str] = TopologicalSorter()
+        for parent, child in self.edges:
+            if parent not in self.nodes or child not in self.nodes:
+                raise ValueError(f"the edge {(parent, child)} has an end that is not in nodes")
+            order.add(child, parent)
+        order.prepare()  # raises on a cycle
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 SurveyRule = Literal["required", "may-be-empty", "optional", "hours"]
 
@@ -20,6 +20,7 @@ class FunctionSettings:
     checks: dict[str, float] = field(default_factory=dict)
     tolerance: float = 1e-9
     raises: list[str] = field(default_factory=list)
+    skip_raises: list[str] = field(default_factory=list)
     mutation: Literal["note", "forbidden", "required"] = "note"
     aliases: list[str] = field(default_factory=list)
     may_omit: list[str] = field(default_factory=list)
@@ -48,18 +49,20 @@ class Settings:
     functions: dict[str, FunctionSettings] = field(default_factory=dict)
 
 
+def from_table(table: dict[str, Any]) -> Settings:
+    """The inverse of `dataclasses.asdict`."""
+    functions = {name: FunctionSettings(**f) for name, f in table.get("functions", {}).items()}
+    limits = Limits(**table.get("limits", {}))
+    return Settings(**{**table, "limits": limits, "functions": functions})
+
+
 @dataclass(frozen=True)
 class Exercise:
     """An exercise as hooks see it. `folders` is its own folder, after any that it extends."""
 
     settings: Settings
     folders: tuple[Path, ...]
-    names: tuple[str, ...]
-
-    @property
-    def name(self) -> str:
-        """The name of the original exercise, so that its plugins serve an extension of it too."""
-        return self.names[0]
+    name: str  # the original exercise's, so that its plugins serve an extension of it too
 
     def find(self, name: str) -> Path | None:
         """The file of this name in the nearest folder that has one."""

@@ -4,6 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
+
+LABELS = {
+    "passed": "passed",
+    "carried": "carried",
+    "failed": "failed",
+    "timeout": "timed out",
+    "crashed": "crashed",
+    "missing": "missing",
+}
 
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -16,6 +26,12 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     return visible(text).replace("\n", "\\n").replace("\t", " ")
+
+
+def graph_in_words(graph: dict[str, Any]) -> str:
+    linked = {name for edge in graph["edges"] for name in edge}
+    parts = [f"{parent} → {child}" for parent, child in graph["edges"]]
+    return ", ".join([*parts, *(name for name in graph["nodes"] if name not in linked)])
 
 
 def cell(value: object) -> str:

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, TypedDict
 
+from grader.values.show import Shown
+
 FORMAT = 1
 
 Status = Literal["passed", "carried", "failed", "timeout", "crashed", "missing"]
@@ -13,14 +15,6 @@ class CheckResult(TypedDict):
     passed: bool
     score: float
     max_score: float
-
-
-class Shown(TypedDict):
-    """A value as text, split around the part that differs."""
-
-    before: str
-    differs: str
-    after: str
 
 
 class Example(TypedDict):
@@ -96,7 +90,7 @@ def tidy(score: float) -> float:
 def brief(result: Result) -> Result:
     """The result without what only its own report shows, small enough to hold for a whole class."""
     functions: list[FunctionResult] = [
-        {**function, "example": None, "code": []} for function in result["functions"]
+        {**function, "checks": [], "example": None, "code": []} for function in result["functions"]
     ]
     return {**result, "functions": functions}
 

@@ -1,0 +1,61 @@
+"""One mistake is charged once: which helpers to replace, and whether a rerun may count."""
+
+from grader.engine.runner import StandIns
+from grader.judge.program import Program
+from grader.judge.verdict import Evidence
+from grader.suite.model import Suite
+
+
+class Helpers:
+    """How one student's graded functions rely on each other."""
+
+    def __init__(self, suite: Suite, program: Program) -> None:
+        self.functions = suite.functions
+        self.program = program
+        self.graded = {name: f.name for f in suite.functions.values() for name in f.names}
+        self.used_by = {name: self._used(name, set()) for name in suite.functions}
+
+    def in_order(self) -> list[str]:
+        """Helpers before their callers."""
+        return sorted(self.functions, key=lambda name: len(self.used_by[name]))
+
+    def faulty(self, function: str, failing: set[str]) -> list[str]:
+        """The nearest failing functions that it relies on."""
+        return self._in_lab_order(self._used(function, failing) & failing)
+
+    def stand_ins(self, function: str, evidence: Evidence, failing: set[str]) -> StandIns:
+        usable = {name for name in failing if self._may_stand_in(name, function, evidence)}
+        stand_ins: StandIns = {}
+        for name in self._in_lab_order(self._used(function, usable) & usable):
+            helper = self.functions[name]
+            for their_name in helper.names:
+                definition = self.program.definition(their_name)
+                theirs = (definition and definition["parameters"]) or helper.parameters
+                stand_ins[their_name] = (name, helper.stand_in or "", theirs)
+        return stand_ins
+
+    def only_each_other(self, seen: dict[str, Evidence], failing: set[str]) -> list[str]:
+        """Functions that are each right given the others, while none of them is at fault."""
+        carried = {name for name, evidence in seen.items() if not evidence.best.failed} & failing
+        return [
+            name
+            for name in carried
+            if all(x in carried and name in self.used_by[x] for x in self.used_by[name] & failing)
+        ]
+
+    def _may_stand_in(self, name: str, function: str, evidence: Evidence) -> bool:
+        helper, tested = self.functions[name], self.functions[function]
+        if name == function or helper.stand_in is None:
+            return False
+        if function in self.used_by[name] and evidence.run.never_returned():
+            return False  # they call each other for ever
+        return function not in helper.reaches or helper.same_task_as == tested.name
+
+    def _used(self, function: str, stop_at: set[str]) -> set[str]:
+        start = self.program.name_of(self.functions[function])
+        stops = {name for name, graded in self.graded.items() if graded in stop_at}
+        reached = self.program.reach(start, stops) if start else set()
+        return {self.graded[name] for name in reached & self.graded.keys()} - {function}
+
+    def _in_lab_order(self, names: set[str]) -> list[str]:
+        return [name for name in self.functions if name in names]

@@ -1,0 +1,141 @@
+"""The one engine behind `grade`, `check`, the kit and the pytest plugin."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from grader.engine.carrying import Helpers
+from grader.engine.runner import REDUCED, Disturbed, Runner, Unrunnable
+from grader.judge import summary, verdict
+from grader.judge.program import Program
+from grader.judge.verdict import Evidence
+from grader.results import FunctionResult, Result
+from grader.sandbox.launcher import Launcher
+from grader.sandbox.policy import UNCONFINED, Confinement
+from grader.sandbox.proof import prove
+from grader.submissions.model import Submission, Wanted
+from grader.suite.key import Key
+from grader.suite.model import Suite
+
+_EARLIER_CALLS_TRIED = 8
+_RESTARTS = 3
+
+
+def wanted_by(suite: Suite) -> Wanted:
+    names = tuple(name for function in suite.functions.values() for name in function.names)
+    return Wanted(names, suite.settings.file, (*suite.support, *suite.data))
+
+
+class Engine(Launcher):
+    def __init__(self, suite: Suite, confinement: Confinement, secrets: Sequence[str] = ()) -> None:
+        """Refuses to exist where confinement does not hold. `secrets` are files to try it on."""
+        self.keys = {
+            name: Key(function, suite.support) for name, function in suite.functions.items()
+        }
+        super().__init__(suite, confinement)
+        try:
+            if confinement != UNCONFINED:
+                prove(self, secrets)
+        except BaseException:
+            self.close()
+            raise
+
+    def grade(self, submission: Submission, alone: bool, only: Collection[str] = ()) -> Result:
+        """Unless `alone`, raises Disturbed where other work on the machine may be to blame."""
+        if submission.problem:
+            return summary.unreadable(self.suite, submission, submission.problem)
+        for _ in range(_RESTARTS):
+            try:
+                return _Grading(self, submission, alone).result(only or self.keys)
+            except Unrunnable as problem:
+                return summary.unreadable(self.suite, submission, str(problem))
+            except (
+                ConnectionError
+            ):  # a worker could not even start, so it is not the student's doing
+                continue
+            finally:
+                self.end_worker()
+        raise Disturbed
+
+
+class _Grading:
+    def __init__(self, engine: Engine, submission: Submission, alone: bool) -> None:
+        self.suite, self.keys, self.submission = engine.suite, engine.keys, submission
+        self.runner = Runner(engine, submission, alone)
+        self.program: Program = self.runner.read()
+        self.helpers = Helpers(self.suite, self.program)
+        self.seen: dict[str, Evidence] = {}
+        self.failing: set[str] = set()
+
+    def result(self, wanted: Collection[str]) -> Result:
+        needed = {*wanted, *(helper for name in wanted for helper in self.helpers.used_by[name])}
+        for name in self.helpers.in_order():
+            if name in needed:
+                self._run(name)
+        for name in self.failing & self.seen.keys():
+            self.seen[name].helpers = self.helpers.faulty(name, self.failing)
+        # These come first, while the worker that they can be examined in is still there.
+        independent = [name for name in wanted if name in self.seen and not self.seen[name].helpers]
+        results = {name: self._judge(name) for name in independent}
+        for name, evidence in self.seen.items():
+            if evidence.helpers:
+                self._rerun(name, evidence)
+        for name in self.helpers.only_each_other(self.seen, self.failing):
+            self.seen[name].rerun = None
+        functions = [results.get(n) or self._judge(n) for n in self.suite.functions if n in wanted]
+        return summary.graded(self.suite, self.submission, self.program, functions)
+
+    def _run(self, function: str) -> None:
+        name = self.program.name_of(self.suite.functions[function])
+        if name is None:
+            self.failing.add(function)
+            return
+        faulty = self.helpers.used_by[function] & self.failing
+        if faulty and self.runner.has_called:  # it will probably fail, which needs a new worker
+            self.runner.discard_worker()
+        hangs = any(helper in self.seen and self.seen[helper].run.timed_out() for helper in faulty)
+        tally = self.runner.run(self.keys[function], name, REDUCED if hangs else 1)
+        self.seen[function] = Evidence(name, tally)
+        if tally.failed:
+            self.failing.add(function)
+
+    def _rerun(self, function: str, evidence: Evidence) -> None:
+        if stand_ins := self.helpers.stand_ins(function, evidence, self.failing):
+            evidence.rerun = self.runner.beside(stand_ins).run(self.keys[function], evidence.name)
+            evidence.rerun.forget_values()
+
+    def _judge(self, function: str) -> FunctionResult:
+        evidence = self.seen.get(function)
+        if evidence is None:
+            return verdict.unwritten(self.suite.functions[function], self.program, self.suite)
+        mistake = None
+        if evidence.best.failed:
+            mistake = evidence.mistake()
+            evidence.shown = self._reproduce(evidence, evidence.case_to_show(mistake))
+        return verdict.written(evidence, mistake, self.program, self.suite)
+
+    def _reproduce(self, evidence: Evidence, index: int) -> tuple[list[int], dict[str, Any]]:
+        """The fewest calls that show the failure in a fresh module, and the last one's details."""
+        run = evidence.run
+        key, first_time = run.key, run.wrong.get(index)
+        if first_time and ("stopped" in first_time or first_time.get("raised") == ["MemoryError"]):
+            return [index], first_time
+
+        def examine(indexes: list[int]) -> dict[str, Any]:
+            return self.runner.examine(
+                key, evidence.name, indexes, REDUCED if run.timed_out() else 1
+            )
+
+        outcome = examine([index])
+        if first_time and not key.alike(
+            first_time, outcome
+        ):  # other functions' state may be to blame
+            self.runner.discard_worker()
+            outcome = examine([index])
+        if not key.accepts(index, outcome):
+            return [index], outcome
+        index = min(run.wrong)
+        earlier = [[each] for each in reversed(range(index))][:_EARLIER_CALLS_TRIED]
+        for before in (*earlier, list(range(index))):
+            if not key.accepts(index, outcome := examine([*before, index])):
+                return [*before, index], outcome
+        return [index], run.wrong[index]

@@ -1,0 +1,119 @@
+"""One submission's result: its functions, and what concerns the file as a whole."""
+
+from collections.abc import Iterator
+
+from grader.judge import diagnosis
+from grader.judge.program import Program
+from grader.results import CREDITED, FunctionResult, Result, total
+from grader.submissions.model import Submission
+from grader.suite.model import Suite
+from grader.values.show import shorten
+from grader.worker.protocol import Trouble
+
+STOPPED = "stopped"
+_MAX_TROUBLES = 10
+
+
+def unreadable(suite: Suite, submission: Submission, problem: str) -> Result:
+    """Its score stays blank: a zero would say that the work was looked at."""
+    return {**_result(suite, submission), "problem": problem, "attention": [problem]}
+
+
+def graded(
+    suite: Suite, submission: Submission, program: Program, functions: list[FunctionResult]
+) -> Result:
+    troubles = [*program.outline["syntax_errors"], *program.troubles]
+    shown = [program.what_broke(function) for function in suite.functions.values()]
+    loose = sorted((t for t in troubles if t not in shown), key=lambda t: (t["file"], t["line"]))
+    warnings = [_skipped(trouble, program, suite) for trouble in loose[:_MAX_TROUBLES]]
+    if len(loose) > _MAX_TROUBLES:
+        warnings.append(f"{len(loose) - _MAX_TROUBLES} more statements were skipped.")
+    for name, lines in program.outline["defined_twice"].items():
+        listed = shorten(", ".join(map(str, lines)), 60)
+        warnings.append(f"{name} is defined more than once (lines {listed}). Only the last counts.")
+    survey = {
+        name: program.survey[name] for name in suite.settings.survey if name in program.survey
+    }
+    if unanswered := list(_unanswered(suite, survey)):
+        warnings.append(f"The survey has no answer for {', '.join(unanswered)}.")
+    return {
+        **_result(suite, submission),
+        "score": total([function["score"] for function in functions]),
+        "warnings": warnings,
+        "attention": list(_for_a_person(suite, program, troubles, functions, submission.python2)),
+        "survey": survey,
+        "functions": functions,
+    }
+
+
+def with_identity(result: Result, submission: Submission) -> Result:
+    """Adds what the source says. That can change while the files, and so the grade, do not."""
+    return {
+        **result,
+        "student": submission.student,
+        "name": submission.name,
+        "late": submission.late,
+        "warnings": [*submission.notes, *result["warnings"]],
+        "attention": list(dict.fromkeys([*submission.attention, *result["attention"]])),
+    }
+
+
+def _result(suite: Suite, submission: Submission) -> Result:
+    return {
+        "student": submission.student,
+        "name": "",
+        "section": "",
+        "file": submission.main,
+        "score": None,
+        "max_score": total([round(f.settings.points, 2) for f in suite.functions.values()]),
+        "report": None,
+        "problem": None,
+        "warnings": [],
+        "attention": [],
+        "adjustments": [],
+        "late": False,
+        "survey": {},
+        "functions": [],
+    }
+
+
+def _skipped(trouble: Trouble, program: Program, suite: Suite) -> str:
+    place = f"Line {trouble['line']}"
+    if trouble["file"] != program.main:
+        place += f" of {trouble['file']}"
+    if trouble["kind"] == STOPPED:
+        return f"{place} was skipped, because it {trouble['message']}."
+    if trouble["kind"] == "SystemExit":
+        return f"{place} was skipped, because it calls exit()."
+    found = diagnosis.of_trouble(trouble, program, suite.settings)
+    cause = found.hint if found else f"{trouble['kind']}: {trouble['message']}"
+    return f"{place} was skipped. {cause}"
+
+
+def _unanswered(suite: Suite, survey: dict[str, str]) -> Iterator[str]:
+    for name, rule in suite.settings.survey.items():
+        is_answered = name in survey if rule == "may-be-empty" else survey.get(name, "").strip()
+        if rule != "optional" and not is_answered:
+            yield name
+
+
+def _for_a_person(
+    suite: Suite,
+    program: Program,
+    troubles: list[Trouble],
+    functions: list[FunctionResult],
+    python2: bool,
+) -> Iterator[str]:
+    lost = [function for function in functions if function["status"] not in CREDITED]
+    in_functions = {function["mistake"] for function in lost}
+    found = (diagnosis.of_trouble(trouble, program, suite.settings) for trouble in troubles)
+    at_the_top = {each.name for each in found if each}
+    undefined = any(f["status"] == "missing" or "NameError" in f["summary"] for f in lost)
+    if diagnosis.IMPORT in in_functions or (diagnosis.IMPORT in at_the_top and undefined):
+        yield "An import that is not available may have cost points."
+    if diagnosis.PYTHON2 in in_functions and not python2:
+        yield "Python 2 code cost points. If the course uses Python 2, grade with --python2."
+    if diagnosis.REFUSAL in in_functions | at_the_top:
+        yield "The code tried something that confinement refuses."
+    if "misspelt name" in in_functions:
+        yield "A function has a misspelt name, and so earned nothing."

@@ -1,0 +1,69 @@
+"""What one run of one function got wrong."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.judge.replies import are_outcomes
+from grader.suite.key import Key
+from grader.suite.model import CheckCases
+from grader.worker.calling import as_dict
+
+TIMEOUTS = ("call", "total", "asleep")
+
+
+@dataclass
+class Tally:
+    """`wrong` holds outcomes by case. One that ended the worker is {"stopped": reason, ...}."""
+
+    key: Key
+    wrong: dict[int, dict[str, Any]] = field(default_factory=dict)
+    unknown: set[int] = field(default_factory=set)  # their check was cut short
+    failed: set[str] = field(default_factory=set)
+    changed: set[int] = field(default_factory=set)  # the positions of arguments that it changed
+
+    def add(self, check: CheckCases, reply: Any) -> bool:
+        """Takes a worker's reply for one check. False if that is not a list of outcomes."""
+        expected = self.key.function.expected[check.start : check.stop]
+        if reply == expected:
+            return True
+        if not are_outcomes(reply, len(expected)):
+            return False
+        wrong = {}
+        for index, right, outcome in zip(check.indexes, expected, reply, strict=False):
+            if outcome != right:
+                outcome = as_dict(outcome)
+                self.changed.update(position for position, _ in outcome.get("changed", ()))
+                if not self.key.accepts(index, outcome):
+                    wrong[index] = outcome
+        if len(reply) < len(expected) and not wrong:
+            return False
+        if wrong:
+            self.wrong.update(wrong)
+            self.unknown.update(check.indexes[len(reply) :])
+            self.failed.add(check.name)
+        return True
+
+    def stop(self, check: CheckCases, index: int, outcome: dict[str, Any]) -> None:
+        index = index if index in check.indexes else check.start
+        self.wrong[index] = outcome
+        self.unknown.update(set(check.indexes) - {index})
+        self.failed.add(check.name)
+
+    def hundredths(self) -> int:
+        return sum(c.hundredths for c in self.key.function.checks if c.name not in self.failed)
+
+    def timed_out(self) -> bool:
+        return any(outcome.get("stopped") in TIMEOUTS for outcome in self.wrong.values())
+
+    def never_returned(self) -> bool:
+        endless = (
+            "stopped" in outcome or outcome.get("raised") == ["RecursionError"]
+            for outcome in self.wrong.values()
+        )
+        return len(self.failed) == len(self.key.function.checks) and all(endless)
+
+    def forget_values(self) -> None:
+        """A run beside stand-ins could return or raise their code, so only pass or fail is kept."""
+        self.changed.clear()
+        for index, outcome in self.wrong.items():
+            self.wrong[index] = {"stopped": outcome["stopped"]} if "stopped" in outcome else {}

@@ -1,0 +1,213 @@
+"""Builds one function's cases, answers, explanations and known mistakes."""
+
+import inspect
+import json
+import pickle
+import random
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate, chain, islice, pairwise
+from typing import Any
+
+from grader.errors import Fault, place_of, suggest
+from grader.exercise.authoring import Check, Function
+from grader.exercise.figures import as_data
+from grader.suite import generating, isolated, soundness, typed
+from grader.suite.freezing import Frozen
+from grader.suite.key import Key
+from grader.suite.literals import Literals
+from grader.suite.model import CheckCases, FunctionCases, KnownMistake
+from grader.suite.secrecy import refuse_private_imports
+from grader.suite.slicing import slice_out
+from grader.suite.sources import Sources
+from grader.values.show import shorten
+from grader.worker.calling import as_dict, call
+from grader.worker.protocol import Outcome
+
+TYPED_CHECK = "generated cases"
+_TYPED_CASES = 150
+
+Answered = tuple[Frozen, Outcome]
+
+
+class Unexpected(Fault):
+    """The reference raised something that the exercise does not list."""
+
+    def __init__(self, message: str, function: str, kind: str) -> None:
+        super().__init__(message)
+        self.function, self.kind = function, kind
+
+
+class Builder:
+    def __init__(self, sources: Sources, name: str, seed: int) -> None:
+        self.sources = sources
+        self.name = name
+        self.seed = seed
+        self.settings = sources.settings.functions[name]
+        self.reference = sources.references[name]
+        self.signature = inspect.signature(self.reference)
+        self.literals = Literals()
+
+    def build(self) -> FunctionCases:
+        checks = self.sources.checks(self.name) or [Check(TYPED_CHECK, self._typed_cases)]
+        groups = [self._answered(check, is_first=check is checks[0]) for check in checks]
+        answered = list(chain.from_iterable(groups))
+        bounds = pairwise(accumulate(map(len, groups), initial=0))
+        function = FunctionCases(
+            name=self.name,
+            settings=self.settings,
+            parameters=[
+                name
+                for name, parameter in self.signature.parameters.items()
+                if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+            ],
+            checks=[
+                CheckCases(check.name, hundredths, *bound)
+                for check, hundredths, bound in zip(
+                    checks, self._points(checks), bounds, strict=True
+                )
+            ],
+            cases=[case.data for case, _ in answered],
+            expected=[outcome for _, outcome in answered],
+            arguments=[self._written(case.data) for case, _ in answered],
+            sizes=[case.size for case, _ in answered],
+            explanations=self._explanations([case.data for case, _ in answered]),
+            imports=sorted(self.literals.imports, key=lambda line: (line.startswith("def"), line)),
+            comparison=self._comparison(),
+        )
+        key = Key(function, self.sources.support)
+        for check, cases in zip(checks, function.checks, strict=True):
+            source = self.reference if check.name == TYPED_CHECK else check.cases
+            soundness.require_sound(key, cases, place_of(source))
+        return replace(function, mistakes=list(self._mistakes(key)), **self._of_the_reference())
+
+    def outcome(self, function: Function, case: bytes, errors: list[Any] | None = None) -> Outcome:
+        isolated.working_on(function, lambda: f"on {self._call_text(case)}")
+        own = (self.reference.__module__, function.__module__)
+        return call(function, case, own, self.settings.mutation != "note", errors)
+
+    def _typed_cases(self, rng: random.Random) -> Iterator[tuple[Any, ...]]:
+        source = self.sources.slices[self.name].source(self.name)
+        cases = typed.typed_cases(self.reference, source, rng, self.settings.wild_values)
+        yield from typed.documented_cases(self.reference)
+        try:
+            yield from islice(cases, generating.MAX_CASES // 2)
+        except typed.NoHint as error:
+            raise Fault(
+                f"{place_of(self.reference)}: {self.name} has no cases, because {error}. "
+                f'Write a generator in cases.py under @check("{self.name}"), or add type hints.'
+            ) from None
+
+    def _answered(self, check: Check, is_first: bool) -> list[Answered]:
+        marked = self.sources.folder.marked
+        preconditions = marked[self.name, "precondition"]
+        fixed = [Check("examples", f) for f in marked[self.name, "examples"]] if is_first else []
+        random.seed(self.seed)
+        found: dict[bytes, Answered] = {}
+        for source in (*fixed, check):
+            isolated.working_on(source.cases, lambda: "while making a case")
+            for case in generating.draw(source, self.seed, preconditions):
+                frozen = generating.frozen(case, source.cases, self.signature, self.sources.public)
+                if frozen.data not in found:
+                    found.update({frozen.data: (frozen, x) for x in self._expected(frozen.data)})
+                if source.name == TYPED_CHECK and len(found) >= _TYPED_CASES:
+                    break
+                isolated.working_on(source.cases, lambda: "while making a case")
+        if not found:
+            where = place_of(self.reference if check.name == TYPED_CHECK else check.cases)
+            raise Fault(
+                f'{where}: the check "{check.name}" of {self.name} has no cases. It must yield '
+                "tuples of arguments that meet the preconditions and that the solution accepts."
+            )
+        return sorted(found.values(), key=lambda answered: answered[0].size)
+
+    def _expected(self, case: bytes) -> list[Outcome]:
+        """The reference's outcome, or nothing where the case is to be skipped."""
+        errors: list[BaseException] = []
+        outcome = self.outcome(self.reference, case, errors)
+        if errors and (kind := type(errors[0]).__name__) not in self.settings.raises:
+            if kind in self.settings.skip_raises:
+                return []
+            raise Unexpected(
+                f"{isolated.blame(errors[0])}\nThat was on {self._call_text(case)}. Mend the "
+                f"solution, or rule the case out with @precondition. If students must raise it "
+                f'too, put raises = ["{kind}"] under [functions.{self.name}] in exercise.toml.',
+                self.name,
+                kind,
+            )
+        if problem := soundness.unusable(as_dict(outcome), self.settings):
+            raise Fault(f"{place_of(self.reference)}: {self._call_text(case)} {problem}")
+        return [outcome]
+
+    def _written(self, case: bytes) -> list[str]:
+        return list(map(self.literals.write, pickle.loads(case)))
+
+    def _call_text(self, case: bytes) -> str:
+        return f"{self.name}({shorten(', '.join(self._written(case)), 400)})"
+
+    def _points(self, checks: list[Check]) -> list[int]:
+        """Whole hundredths that add up exactly."""
+        names = [check.name for check in checks]
+        where = f"{self.sources.config_file}: functions.{self.name}.checks"
+        for name in self.settings.checks.keys() - set(names):
+            raise Fault(f'{where} names "{name}". {suggest(name, names)}')
+        if len(set(names)) < len(names):
+            raise Fault(f"{place_of(checks[-1].cases)}: two checks share a name. Rename one.")
+        weights = [Fraction(str(self.settings.checks.get(c.name, c.weight))) for c in checks]
+        if min(weights) < 0 or not sum(weights):
+            raise Fault(f"{where}: weights cannot be negative or all zero. Change them.")
+        points = round((self.settings.points - self.settings.should_call_points) * 100)
+        reached = (
+            round(points * w / sum(weights)) for w in accumulate(weights, initial=Fraction())
+        )
+        return [after - before for before, after in pairwise(reached)]
+
+    def _explanations(self, cases: list[bytes]) -> list[str]:
+        explain: Callable[..., Iterable[Any]] | None = self.sources.ask("explain", self.name)
+        if explain is None:
+            return ["[]"] * len(cases)
+        explanations = []
+        for case in cases:
+            isolated.working_on(explain, lambda: "while explaining a case")
+            try:
+                expected = self.reference(*pickle.loads(case))
+            except Exception as error:
+                expected = error
+            figures = explain(expected, *pickle.loads(case)) or ()
+            data = list(map(as_data, [figures] if isinstance(figures, str) else figures))
+            explanations.append(json.dumps(data, default=list, separators=(",", ":")))
+        return explanations
+
+    def _comparison(self) -> str | None:
+        accept = self.sources.ask("compare", self.name)
+        if accept is None:
+            return None
+        source = slice_out(accept).source("accept")
+        refuse_private_imports(place_of(accept), source, self.sources.public, relative=False)
+        return source
+
+    def _mistakes(self, key: Key) -> Iterator[KnownMistake]:
+        cases, expected = key.function.cases, key.function.expected
+        for mistake in self.sources.mistakes(self.name):
+            outcomes = (self.outcome(mistake.function, case) for case in cases)
+            wrong = {
+                index: outcome
+                for index, outcome in enumerate(outcomes)
+                if outcome != expected[index] and not key.accepts(index, outcome)
+            }
+            yield KnownMistake(mistake.name, mistake.hint, wrong)
+
+    def _of_the_reference(self) -> dict[str, Any]:
+        own, graded = self.sources.slices[self.name], self.sources.references
+        if len(graded) == 1:
+            return {}
+        source = own.source(self.name)
+        refuse_private_imports(str(own.file), source, self.sources.public, relative=False)
+        reaches = [name for name, f in graded.items() if f.__name__ in own.names() - {self.name}]
+        twin = own.delegates_to()
+        return {
+            "stand_in": source,
+            "reaches": reaches,
+            "same_task_as": twin if twin in graded else None,
+        }

@@ -1,0 +1,62 @@
+"""What building a suite insists on, so that no grade rests on a check that proves nothing."""
+
+import json
+import pickle
+from collections.abc import Iterator
+from typing import Any
+
+from grader.errors import Fault
+from grader.exercise.model import FunctionSettings
+from grader.suite.key import Key
+from grader.suite.model import CheckCases
+from grader.values.codec import encode
+from grader.values.show import shorten, show
+from grader.worker.calling import as_dict
+from grader.worker.protocol import Outcome
+
+_MAX_CONSTANTS = 20
+
+
+def unusable(expected: dict[str, Any], settings: FunctionSettings) -> str | None:
+    """Why this outcome of the reference cannot be an expected answer."""
+    if "too_large" in expected:
+        return f"returns a value that {expected['too_large']}. Use a smaller case."
+    if settings.mutation == "forbidden" and "changed" in expected:
+        return "changes an argument, which the exercise forbids. Mend the solution."
+    if '["other", "function"' in json.dumps(expected):
+        return "returns a function, which cannot be compared. Grade a function that calls it."
+    return None
+
+
+def require_sound(key: Key, check: CheckCases, place: str) -> None:
+    function = key.function
+    for index in check.indexes if key.accept else ():
+        expected = as_dict(function.expected[index])
+        if "value" in expected and not key.author_accepts(index, expected["value"]):
+            raise Fault(
+                f"The comparison of {function.name} rejects the solution's own answer on "
+                f"({shorten(', '.join(function.arguments[index]), 300)}), or raises there. "
+                "It must be accept(actual, expected, *arguments)."
+            )
+    for description, outcomes in _lazy_answers(key, check):
+        if all(map(key.accepts, check.indexes, outcomes)):
+            raise Fault(
+                f'{place}: a function that only {description} would pass the check "{check.name}" '
+                f"of {function.name}. Add cases with other answers. (If the function works in "
+                'place, set mutation = "required".)'
+            )
+
+
+def _lazy_answers(key: Key, check: CheckCases) -> Iterator[tuple[str, Iterator[Outcome]]]:
+    expected = [as_dict(key.function.expected[index]) for index in check.indexes]
+    tried = [*expected[:_MAX_CONSTANTS], *({"value": encode(x)} for x in (None, 0, [], ""))]
+    for outcome in tried:
+        constant = {part: outcome[part] for part in ("value", "raised") if part in outcome}
+        if "raised" in constant:
+            description = f"raises {constant['raised'][0].lstrip('.')}"
+        else:
+            description = f"returns {shorten(show(constant['value']), 60)}"
+        yield description, (constant for _ in expected)
+    for position, name in enumerate(key.function.parameters):
+        cases = (pickle.loads(key.function.cases[index]) for index in check.indexes)
+        yield f"returns {name}", (encode((*case[position:], None)[0]) for case in cases)

@@ -1,0 +1,140 @@
+"""Cuts a file that does not parse into its top-level statements, so that the sound ones run."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+STRING_OR_COMMENT = re.compile(
+    r"""
+      \#[^\n]*
+    | (?P<triple>'''|\"\"\") (?:\\.|[^\\])*? (?:(?P<closed>(?P=triple))|\\?\Z)
+    | (?P<quote>['"]) (?:\\.|[^\\\n])*? (?:(?P=quote)|(?=\n)|\\?\Z)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_DEFINITION = re.compile(r"^([ \t]*)(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_ALWAYS_STARTS = re.compile(r"(?:def|class|async|import|from)\s|@|if\s+__name__")
+_CONTINUES = re.compile(r"(?:else|elif|except|finally)\b|[\s)\]}]|$")
+_NEXT_DEFINITION = re.compile(r"\n(?=(?:def|class) \w)")
+_MAX_REPAIRS = 200
+
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Whole lines of a file. `code` is `text` with strings and comments blanked out."""
+
+    first_line: int
+    text: str
+    code: str
+
+    @property
+    def last_line(self) -> int:
+        return self.first_line + self.code.rstrip().count("\n")
+
+    def defines(self) -> list[str]:
+        """Its function or class, or the outermost ones where it is an `if` or the like."""
+        found = _DEFINITION.findall(self.code)
+        outermost = min((len(indent) for indent, _ in found), default=0)
+        return [name for indent, name in found if len(indent) == outermost]
+
+    def parse(self) -> list[ast.stmt]:
+        return ast.parse("\n" * (self.first_line - 1) + self.text).body
+
+
+def pieces(text: str) -> list[Piece]:
+    lines, code = _lines(text), _lines(_blanked(text))
+    starts = sorted({0, *_starts(code)})
+    return [
+        Piece(start + 1, "".join(lines[start:end]), "".join(code[start:end]))
+        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)
+    ]
+
+
+def recover(text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
+    """Each top-level statement in order, or in its place the piece that does not parse."""
+    try:
+        yield from ast.parse(text).body
+    except PARSE_ERRORS:
+        for piece in pieces(text):
+            yield from _recover_piece(piece)
+
+
+def _recover_piece(piece: Piece) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
+    try:
+        yield from piece.parse()
+    except PARSE_ERRORS as error:
+        lines, code = _lines(piece.text), _lines(piece.code)
+        at = (getattr(error, "lineno", None) or 0) - piece.first_line
+        # A `def` with a stray space before it must not take the function above down with it.
+        if "unindent" in str(error) and 0 < at < len(code) and _is_stray(code, at):
+            yield from _recover_piece(
+                Piece(piece.first_line, "".join(lines[:at]), "".join(code[:at]))
+            )
+            piece = Piece(piece.first_line + at, "".join(lines[at:]), "".join(code[at:]))
+        yield piece, error
+
+
+def _is_stray(code: list[str], at: int) -> bool:
+    found = _DEFINITION.match(code[at])
+    body = (line for line in code[1:at] if line.strip() and line[0] in " \t")
+    return bool(found and all(len(line) - len(line.lstrip()) > len(found[1]) for line in body))
+
+
+def _lines(text: str) -> list[str]:
+    """Not str.splitlines, which also breaks at form feeds and other marks that Python does not."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def _starts(code: list[str]) -> Iterator[int]:
+    """The lines on which a top-level statement starts."""
+    depth, joined, decorated = 0, False, False
+    inside_brackets: list[int] = []
+    for number, line in enumerate([*code, "def "]):
+        if not _CONTINUES.match(line):
+            if _ALWAYS_STARTS.match(line):
+                # A bracket that was never closed does not swallow the statements after it.
+                yield from inside_brackets if depth > 0 else ()
+                depth, joined = 0, False
+            if depth > 0:
+                inside_brackets.append(number)
+            elif not joined:
+                if not decorated and number < len(code):
+                    yield number
+                decorated, depth = line.startswith("@"), 0
+        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
+        if depth <= 0:
+            inside_brackets.clear()
+        joined = line.endswith("\\\n")
+
+
+def _blanked(text: str) -> str:
+    """The text with the same lines, but nothing left inside strings and comments."""
+    found = list(STRING_OR_COMMENT.finditer(text))
+    if _ends_inside_string(found):
+        # One docstring that is never closed turns the rest of the file inside out. It is taken to
+        # end with its function, if every string after that is then properly closed.
+        for string in [match for match in found if match["triple"]][:_MAX_REPAIRS]:
+            end = _NEXT_DEFINITION.search(text, string.start(), string.end())
+            if end and text[text.rfind("\n", 0, string.start()) + 1] in " \t":
+                head, rest = text[: end.end()], text[end.end() :]
+                if not _ends_inside_string(list(STRING_OR_COMMENT.finditer(rest))):
+                    return "".join(STRING_OR_COMMENT.sub(_blank, x) for x in (head, rest))
+    return STRING_OR_COMMENT.sub(_blank, text)
+
+
+def _ends_inside_string(found: list[re.Match[str]]) -> bool:
+    return bool(found and found[-1]["triple"] and not found[-1]["closed"])
+
+
+def _blank(match: re.Match[str]) -> str:
+    if match[0].startswith("#"):
+        return ""
+    return '"' + '\n "' * match[0].count("\n") if match[0][-1] != "\n" else _blank_open(match[0])
+
+
+def _blank_open(string: str) -> str:
+    """An unclosed string that ends with its line must leave the next line as it is."""
+    return '"' + '\n "' * (string.count("\n") - 1) + "\n"

@@ -1,0 +1,145 @@
+"""One worker's life: it answers requests about one student until it is killed."""
+
+import ast
+import binascii
+import builtins
+import marshal
+import os
+import pickle
+from collections.abc import Callable
+from json import JSONEncoder
+from typing import Any
+
+from grader.worker import refusals
+from grader.worker.calling import Printed, as_dict, call, describe
+from grader.worker.loading import Program, stand_in
+from grader.worker.protocol import BETWEEN_CALLS, Outcome, Setup, Target
+from grader.worker.reading import Reader, Unreadable
+
+__builtins__ = dict(vars(builtins))
+
+# Where changing an argument is only worth a note, a sample of the calls is enough to notice it.
+_WATCH_EVERY = 10
+_MAX_ANSWER = 5000
+_to_json = JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_write = os.write
+
+
+class Session:
+    program: Program
+
+    def __init__(
+        self, setup: Setup, starter: dict[str, list[ast.stmt]], status: memoryview, replies: int
+    ) -> None:
+        self.setup = setup
+        self.starter = starter
+        self.status = status
+        self.replies = replies
+        self.token = b""
+        self.printed = Printed()
+
+    def serve(self, requests: int) -> None:
+        with open(requests, "rb") as stream:
+            read = pickle.load
+            self.token = read(stream)
+            while stream.peek(1):
+                name, arguments = read(stream)
+                self.status[0] = BETWEEN_CALLS
+                self.status[1] += 1
+                getattr(self, name)(**arguments)
+
+    def reply(self, message: object) -> None:
+        data = b"\n%b%b\n" % (self.token, _to_json(message).encode())
+        while data:
+            data = data[_write(self.replies, data) :]
+
+    def probe(self, **targets: Any) -> None:
+        from grader.worker.probe import breaches
+
+        self.reply(breaches(**targets))
+
+    def read(self, main: str, files: dict[str, bytes], python2: bool) -> None:
+        reader = Reader(self.setup, self.starter, python2)
+        try:
+            self.reply(reader.read(main, files))
+        except Unreadable as error:
+            self.reply(str(error))
+        self._hold(main, reader.compiled, python2)
+
+    def restore(self, main: str, compiled: str, python2: bool) -> None:
+        self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2)
+
+    def _hold(self, main: str, compiled: Any, python2: bool) -> None:
+        if python2:
+            from grader.worker.python2 import BUILTINS
+        self.program = Program(main, compiled, self.status, BUILTINS if python2 else {})
+        refusals.install(self.setup["policy"])
+
+    def stand_in(self, helpers: dict[str, tuple[str, str, list[str]]]) -> None:
+        for their_name, (name, source, theirs) in helpers.items():
+            parameters = self.setup["targets"][name]["parameters"]
+            self.program.stand_ins[their_name] = stand_in(source, name, parameters, theirs)
+
+    def load(self, skip: list[int]) -> None:
+        self.program.skip = skip
+        namespace = self.program.load()
+        names = (name for target in self.setup["targets"].values() for name in target["names"])
+        answers = ((name, namespace.get(name)) for name in self.setup["survey"])
+        self.reply(
+            {
+                "troubles": self.program.troubles,
+                "callable": [name for name in names if callable(namespace.get(name))],
+                "survey": {name: _answer(value) for name, value in answers if value is not None},
+            }
+        )
+
+    def run(self, function: str, name: str, checks: list[range], skip: list[int]) -> None:
+        """Replies once for each check. A fresh module keeps other functions' state out."""
+        target, status, own = self.setup["targets"][function], self.status, self.program.modules
+        student = self._function(target, name, skip)
+        cases, always = target["cases"], target["watch_arguments"]
+        for check in checks:
+            outcomes = []
+            for index in check:
+                status[0] = index
+                watch = always or (check.stop - index) % _WATCH_EVERY == 1
+                outcomes.append(outcome := call(student, cases[index], own, watch))
+                if type(outcome) is dict and _is_costly(outcome):
+                    break
+            self.reply(outcomes)
+
+    def examine(self, function: str, name: str, indexes: list[int], skip: list[int]) -> None:
+        """Makes these calls in a fresh module, and replies with everything about the last."""
+        target = self.setup["targets"][function]
+        student = self._function(target, name, skip)
+        for index in indexes:
+            self.status[0] = index
+            self.printed.take()
+            errors: list[BaseException] = []
+            outcome = call(student, target["cases"][index], self.program.modules, True, errors)
+        details = {**as_dict(outcome), "printed": self.printed.take()}
+        if errors:
+            details["message"], details["trace"] = describe(errors[0], self.program.compiled)
+        self.reply([details])
+
+    def _function(self, target: Target, name: str, skip: list[int]) -> Callable[..., Any]:
+        self.program.skip = skip
+        function: Callable[..., Any] = self.program.load().get(name)  # type: ignore[assignment]
+        count = getattr(getattr(function, "__code__", None), "co_argcount", None)
+        if not target["may_omit"] or count != len(target["parameters"]) - len(target["may_omit"]):
+            return function
+        kept = [name not in target["may_omit"] for name in target["parameters"]]
+        return lambda *args: function(*(a for a, keep in zip(args, kept, strict=False) if keep))
+
+
+def _is_costly(outcome: Outcome) -> bool:
+    """The check is lost, and its other cases would only fill the memory again."""
+    return "too_large" in outcome or outcome.get("raised") == ["MemoryError"]
+
+
+def _answer(value: object) -> str:
+    try:
+        items = value if isinstance(value, list | tuple) else [value]
+        return ", ".join(map(str, items))[:_MAX_ANSWER]
+    except BaseException:
+        return ""

@@ -1,0 +1,77 @@
+"""Runs the real commands, for every test."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+GRADER = [sys.executable, "-m", "grader"]
+VOI, BAYES = "value-of-information", "bayes-nets"
+FOLDERS = {VOI: "value_of_information", BAYES: "bayes_nets"}
+
+
+def run(*command, status=0, env=None, **options):
+    """Runs a program. `status=None` accepts any exit status."""
+    done = subprocess.run(
+        list(map(str, command)),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env={**os.environ, **(env or {})},
+        timeout=300,
+        **options,
+    )
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def grader(*arguments, **options):
+    done = run(*GRADER, *arguments, **options)
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return done
+
+
+def grade(exercise, source, out, *arguments, **options):
+    """Grades a class, and gives the results by student."""
+    grader("grade", exercise, source, "--out", out, *arguments, **options)
+    return results_in(out)
+
+
+def results_in(out):
+    document = json.loads((Path(out) / "results.json").read_text())
+    return {result["student"]: result for result in document["submissions"]}
+
+
+def check(exercise, file, *arguments, **options):
+    done = grader("check", exercise, file, "--json", *arguments, status=None, **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)["submissions"][0]
+
+
+def functions(result):
+    return {function["name"]: function for function in result["functions"]}
+
+
+def not_passed(result):
+    return {f["name"]: f["status"] for f in result["functions"] if f["status"] != "passed"}
+
+
+def write(folder, files):
+    """Writes {relative name: text or bytes}. Text is dedented."""
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
+    return Path(folder)
+
+
+def samples(lab):
+    return ROOT / "exercises" / FOLDERS[lab] / "samples"
+
+
+def solution(lab):
+    return (ROOT / "reference" / f"{FOLDERS[lab]}.py").read_text()
