@@ -81,6 +81,17 @@ def faint(caster: Caster) -> Tables:
     return {"x": boolean(caster.chance(40, 60)), "y": boolean(p - 0.003, p + 0.003)}
 
 
+def symmetric(caster: Caster) -> Tables:
+    """x>y, where y is a noisy copy of a fair coin, so that the differences cancel in any sum."""
+    p = caster.chance(10, 40)
+    return {"x": boolean(0.5), "y": boolean(p, 1 - p)}
+
+
+def dead_link(caster: Caster) -> Tables:
+    """x>h>y, where the first edge carries nothing."""
+    return {"h": caster.rows(1, 2) * 2}
+
+
 def cancelling(caster: Caster) -> Tables:
     """x>y<h, where the effect of x is reversed by h, which is as often true as not."""
     p, q = caster.chance(10, 40), caster.chance(60, 90)
@@ -144,9 +155,11 @@ def marginal_independence(rng: Random) -> Cases:
         yield query(caster, "x y", "", True)
     for shape in "x>y", "y>x", "x>h>y", "x<h>y":
         yield query(caster, shape, "", False)
-    yield query(caster, "x>h<y", "", True)
+    # Sums of several terms, in which rounding error is all but certain to show.
+    for shape in "x>h<y", "h>x y", "h>y x":
+        yield query(caster, shape, "", True)
     yield query(caster, "x>y", "", False, faint)
-    yield query(caster, "x>y", "", False)
+    yield query(caster, "x>y", "", False, symmetric)
 
 
 @check("is_independent", "conditional independence", weight=3)
@@ -159,6 +172,8 @@ def conditional_independence(rng: Random) -> Cases:
     yield query(caster, "x>y g", "g", False)
     yield query(caster, "x>h<y h>g", "g", False)
     yield query(caster, "x<g>y x<h>y", "g1h0", True)
+    yield query(caster, "x>g<y x>h", "h1g0", False)
+    yield query(caster, "x>g<y x>h", "g1h0", False)
     yield query(caster, "x>y g", "g", False, faint)
     yield query(caster, "x>y<g", "g1", False, unlikely_givens)
 
@@ -169,6 +184,7 @@ def coincidences(rng: Random) -> Cases:
     yield query(caster, "x>y", "", True, equal_rows)
     yield swapped(query(caster, "x>y", "", True, equal_rows))
     yield query(caster, "x>y<h", "", True, cancelling)
+    yield query(caster, "x>h>y", "", True, dead_link)
     yield query(caster, "x>y<g", "g1", True, only_in_one_context)
     yield query(caster, "x>y<g", "g0", False, only_in_one_context)
     yield query(caster, "x>g<y", "g1", True, factorising)

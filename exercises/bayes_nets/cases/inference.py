@@ -1,12 +1,13 @@
 """Cases for the joint, marginal and conditional probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from random import Random
 
 from grader import check
 
 from .casting import COINS, FOUR, FROM_ZERO, NOTHING, THREE, TWO, Cases, Cast, Caster, boolean
-from .shapes import orders, roles_of
+from .shapes import fingerprint, orders, roles_of, subsets
 
 CONDITIONAL = ["probability_conditional", "probability"]
 
@@ -58,6 +59,7 @@ def chain_rule(rng: Random) -> Cases:
         ("a>b c>d", ["abcd"]),
         ("a>b>d a>c>d", ["abcd"]),
         ("a>d<b c>d>e", ["abcde"]),
+        ("a>b>c>d>e>f>g a>g b>f", ["abcdefg"]),
     ):
         cast = caster.numeric(shape, "".join(roles_of(shape)))
         yield from ((cast.net, cast.bind(hypothesis)) for hypothesis in hypotheses)
@@ -98,7 +100,7 @@ def one_variable(rng: Random) -> Cases:
     queries = (
         *(("a", "a0"), ("a b", "a1"), ("a>b", "a0"), ("a>b", "b0"), ("a>b", "b1")),
         *(("a>b>c", "c"), ("a>c<b", "c"), ("a>b>c a>c", "c"), ("a>b>d a>c>d", "d")),
-        ("a>b>c>d>e", "e"),
+        *(("a>b>c>d>e", "e"), ("a>b>c>d", "b")),
     )
     yield from marginals(caster, queries)
     for cast in tied(caster), rare(caster):
@@ -123,7 +125,12 @@ def marginal_of_larger_domains(rng: Random) -> Cases:
     cast = caster.numeric("a>b", a=THREE, b=FROM_ZERO)
     for hypothesis in "a1", "b0", "b2":
         yield cast.net, cast.bind(hypothesis)
-    for cast in caster.numeric("a>c", a=FOUR), caster.numeric("a>c<b", a=TWO, b=COINS):
+    cast = caster.numeric("a>c", a=FOUR)
+    yield cast.net, cast.bind("c")
+    # Hidden variables with unlike domains, whose declared, sorted and topological orders differ.
+    for order in "abc", "cba":
+        names = caster.names(3)[::-1]
+        cast = caster.fill(caster.structure("a>b>c", order, names, a=TWO, b=COINS), "a>b>c")
         yield cast.net, cast.bind("c")
 
 
@@ -136,26 +143,37 @@ def marginal_of_long_names(rng: Random) -> Cases:
         yield cast.net, cast.bind("b")
 
 
-@check(CONDITIONAL, "from causes to effects", weight=1.5)
-def predicting(rng: Random) -> Cases:
-    queries = (
-        *(("a>b", "b0", "a1"), ("a b", "b1", "a0"), ("a>b>c", "c", "a0"), ("a>c<b", "c", "a1")),
-        *(("a>b>c", "c", "ab"), ("a>c<b", "c", "b0a1"), ("a>b>c", "cb", "a"), ("b<a>c", "bc", "a")),
-    )
-    return conditionals(Caster(rng), queries)
+def small_questions(size: int) -> Iterator[tuple[str, str, str]]:
+    """Every different question about a connected net of three, with a hypothesis of this size."""
+    seen = set()
+    for shape in "a>b>c", "b<a>c", "a>c<b":
+        for hypothesis, givens in product(subsets("abc"), repeat=2):
+            if len(hypothesis) == size and givens and set(hypothesis).isdisjoint(givens):
+                mark = fingerprint(shape, hypothesis, givens)
+                if mark not in seen:
+                    seen.add(mark)
+                    yield shape, hypothesis, givens
 
 
-@check(CONDITIONAL, "from effects to causes", weight=1.5)
-def diagnosing(rng: Random) -> Cases:
+@check(CONDITIONAL, "a hypothesis of one variable", weight=1.5)
+def single_hypothesis(rng: Random) -> Cases:
     caster = Caster(rng)
     queries = (
-        *(("a>b", "a1", "b0"), ("a>b>c", "a0", "c1"), ("b<a>c", "b", "c"), ("a>c<b", "a", "bc")),
-        *(("a>b>c", "b", "ac"), ("a>c<b", "ab", "c"), ("a>b>c>d", "b", "da")),
-        ("a>c<b c>d", "ad", "cb"),
+        *(("a>b", "b0", "a1"), ("a>b", "a1", "b0"), ("a b", "b1", "a0"), ("a>b>c a>c", "c", "b")),
+        # What is given matters only through another given, or from two generations below.
+        *(("a>b>c>d", "b", "da"), ("a>c<b c>d", "a", "db")),
+        ("a>b>c>d>e", "e", "a"),
     )
-    yield from conditionals(caster, queries)
+    yield from conditionals(caster, (*queries, *small_questions(1)))
     cast = rare(caster)
     yield cast.net, cast.bind("a1"), cast.bind("b1c1")
+
+
+@check(CONDITIONAL, "a hypothesis of several variables", weight=1.5)
+def compound_hypothesis(rng: Random) -> Cases:
+    # In the first two, what is given matters to only one variable of the hypothesis.
+    queries = (("a>b c", "bc", "a"), ("a>b c", "cb", "a"), ("a>c<b c>d", "da", "cb"))
+    return conditionals(Caster(rng), (*queries, *small_questions(2)))
 
 
 @check(CONDITIONAL, "nothing given", weight=1.5)
@@ -196,6 +214,8 @@ def conditional_of_larger_domains(rng: Random) -> Cases:
     yield cast.net, cast.bind("b2"), cast.bind("a2")
     cast = caster.numeric("a>b>c", a=TWO, b=COINS)
     yield cast.net, cast.bind("a0"), cast.bind("c")
+    cast = caster.numeric("a>b>d a>c>d", a=THREE, c=FROM_ZERO, d=TWO)
+    yield cast.net, cast.bind("c0b"), cast.bind("d1")
 
 
 @check(CONDITIONAL, "names of several letters")

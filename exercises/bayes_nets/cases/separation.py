@@ -8,7 +8,7 @@ from random import Random
 from grader import check
 
 from .casting import FROM_ZERO, NOTHING, THREE, Cases, Caster
-from .independence import equal_rows, factorising, only_in_one_context, query
+from .independence import dead_link, equal_rows, factorising, only_in_one_context, query
 from .shapes import (
     all_shapes,
     edges_of,
@@ -31,6 +31,13 @@ def ask(caster: Caster, queries: Iterable[Query]) -> Cases:
         yield cast.net, cast["x"], cast["y"], *ending
 
 
+def ask_as_written(caster: Caster, shape: str, bindings: Iterable[str]) -> Cases:
+    """For queries in which the order or the values of the givens are the point."""
+    for givens in bindings:
+        cast = caster.structure(shape)
+        yield cast.net, cast["x"], cast["y"], cast.bind(givens)
+
+
 def ask_in_every_order(caster: Caster, shape: str, givens: str, moving: str) -> Cases:
     """The same query with every assignment of one set of names to the `moving` roles."""
     fixed = "".join(role for role in roles_of(shape) if role not in moving)
@@ -43,8 +50,14 @@ def ask_in_every_order(caster: Caster, shape: str, givens: str, moving: str) -> 
 def trails(length: int) -> Iterator[tuple[str, str, str]]:
     """Each way to direct a trail from x to y, as (shape, its colliders, its other inner roles)."""
     inner = "abcd"[: length - 1]
+    seen = set()
     for arrows in product("><", repeat=length):
         shape = "x" + "".join(map(str.__add__, arrows, inner + "y"))
+        # Shorter trails already show whether the two ends are treated alike.
+        mark = fingerprint(shape, "xy")
+        if length > 3 and mark in seen:
+            continue
+        seen.add(mark)
         colliders = "".join(role for role in inner if len(parents_of(shape, role)) == 2)
         yield shape, colliders, "".join(role for role in inner if role not in colliders)
 
@@ -78,7 +91,7 @@ def nothing_observed(rng: Random) -> Cases:
             yield cast.net, cast["x"], cast["y"], *nothing
     shapes = [shape for length in (1, 2, 3) for shape, _, _ in trails(length)]
     shapes += ["x>a<y a>b", "a>x b>y", "x<a<b>c>y", "x>a>b>c>y", "x<a<b<c<y", "x<a>b<c>y"]
-    shapes += ["x<a<b<c>d>e>f>y", "a>x<b a>y", "a>x<b c>y<b"]
+    shapes += ["x<a<b<c>d>e>f>y", "a>x<b a>y", "a>x<b c>y<b", "x>a<y a>b>c>d"]
     yield from ask(caster, ((shape, "") for shape in shapes))
     yield from ask(caster, (loop for loop in small_loops() if not loop[1]))
 
@@ -96,9 +109,7 @@ def chains_and_forks(rng: Random) -> Cases:
     beside = ["g>x>y", "x>y>g", "g<x>y", "x>a>y a>g", "x<a>y a>g", "x<a>y g>a", "x>a>b>c>d>e>y g"]
     yield from ask(caster, ((shape, "g") for shape in beside))
     yield from ask(caster, [("x y g", "g"), ("g>x y", "g"), ("x>g y", "g"), ("x>a>b>y", "ab")])
-    for givens in "a0g1", "a1g0", "g0a0", "g1a1":
-        cast = caster.structure("x>a>y g")
-        yield cast.net, cast["x"], cast["y"], cast.bind(givens)
+    yield from ask_as_written(caster, "x>a>y g", ["a0g1", "g0a0", "g1a1"])
     cast = caster.structure("x<a>y", a=FROM_ZERO, y=THREE)
     yield cast.net, cast["x"], cast["y"], cast.bind("a0")
 
@@ -122,13 +133,20 @@ def observed_colliders(rng: Random) -> Cases:
             *(("x>a<b<y a>g", "g"), ("x<b>a<y a>g", "g"), ("x>b>a<y a>g", "bg")),
             *(("x>a<b>c<y a>g c>h", "gh"), ("x>a<b>c<y a>g c>h", "g"), ("x>a<b>c<y a>g", "gc")),
             *(("x>a<b>c>d<y", "ad"), ("x>a<b<c>d>e<y", "ae"), ("x>a<b>c<d>e<y", "ace")),
-            *(("x>a<b>c<d>e<y", "ae"), ("x>a<y a>b a>g", "g"), ("x>a>b>c<d<e<y", "c")),
+            *(
+                ("x>a<b>c<d>e<y", "ae"),
+                ("x>a<y a>b a>g", "g"),
+                ("x>a<y a>b>c>d g>x", "g"),
+                ("x>a>b>c<d<e<y", "c"),
+            ),
         ),
     )
-    for givens in "a0g1", "a1g0", "g0a0", "g1a1":
-        cast = caster.structure("x>a<y g")
-        yield cast.net, cast["x"], cast["y"], cast.bind(givens)
-    # Marrying b and c must not make c a parent of b, and so the spouse of x.
+    yield from ask_as_written(caster, "x>a<y g", ["a0g1", "g0a1"])
+    # The one given of three that matters comes first, in the middle or last.
+    yield from ask_as_written(caster, "x>a<y a>g h i", ["ghi", "hgi", "hig"])
+    # The marriage that matters is through neither parent's only child.
+    yield from ask_in_every_order(caster, "a<x>g<y>b", "abg", "abg")
+    # Marrying b and y must not make y a parent of b, and so the spouse of x.
     yield from ask_in_every_order(caster, "x>b>g<y", "bg", "xbgy")
 
 
@@ -137,8 +155,10 @@ def many_parents(rng: Random) -> Cases:
     caster = Caster(rng)
     yield from ask_in_every_order(caster, "x>g<y a>g", "g", "xya")
     # With the other parent given, x and y are joined by their own marriage or not at all.
-    yield from ask_in_every_order(caster, "x>g<y a>g", "ga", "xyag")
+    yield from ask_in_every_order(caster, "x>g<y a>g", "ga", "xya")
     yield from ask_in_every_order(caster, "x>g<y a>g<b", "gab", "xyab")
+    # Two of the parents are linked already.
+    yield from ask_in_every_order(caster, "x>g<y x<a>g", "ga", "xya")
     yield from ask(caster, (loop for loop in small_loops() if loop[1] and crowded(loop[0])))
     yield from ask(caster, [("x>c<y a>c<b", "ab"), ("x>b>g<y a>g", "gb"), ("x>c<y a>c>g", "ga")])
 
@@ -153,11 +173,16 @@ def several_trails(rng: Random) -> Cases:
             # The only open trail is not the shortest one.
             *(("x>a>y x>b>c>y", "a"), ("x>a<y x<b>c>y g", "g"), ("x<a>y x>b<c>y", "ab")),
             *(("x>a>y x>b>c>y", "ac"), ("x>a>y x>b>y x>c>y", "ab"), ("x>a>y x>b>y x>c>y", "abc")),
+            *(("x>a>y x>b>y x>c>y x>d>e>y", "abc"), ("x>a<y x>b<y x>c<y x>d>e<y", "e")),
             # A collider whose given descendant is also on another trail.
             *(("x>a<y a>g<b x>b", "g"), ("x>a<b>c<y a>g<c", "g"), ("x>a<b>c<y a>g<c", "gb")),
         ),
     )
     yield from ask(caster, [("x>y x>g>y", "g"), ("x>y x<g>y", "g"), ("y>x x>g<y", "g")])
+    # A path between two parents is no substitute for their marriage.
+    yield from ask_in_every_order(caster, "x>a>y x>g<y", "ag", "xy")
+    # One collider is a parent of another, and either may be handled first.
+    yield from ask_in_every_order(caster, "x<a>g>x y>g", "g", "xga")
     # c is a dead end when it is reached from above, and the way to y when reached from below.
     yield from ask_in_every_order(caster, "x<a>c>b>x y>c g", "g", "abc")
     yield from ask_in_every_order(caster, "x<a>c>x y>c g", "g", "ac")
@@ -167,6 +192,7 @@ def several_trails(rng: Random) -> Cases:
 def ignoring_numbers(rng: Random) -> Cases:
     caster = Caster(rng)
     yield query(caster, "x>y", "", True, equal_rows)
+    yield query(caster, "x>h>y", "", True, dead_link)
     yield query(caster, "x>y<g", "g1", True, only_in_one_context)
     yield query(caster, "x>g<y", "g1", True, factorising)
     yield query(caster, "x>g>y", "g1", True)

@@ -1,6 +1,7 @@
 """Cases for expected utility and the value of information."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from random import Random
 from typing import Any
 
@@ -14,6 +15,7 @@ from .drawing import (
     Rewards,
     distribution,
     likelihoods,
+    nested,
     pick,
     rewards,
     rotated,
@@ -67,6 +69,14 @@ def decision(
             return evidence, prior, test, table, actions
 
 
+def every_ranking(rng: Random, seen: int | None) -> Cases:
+    """One decision, with the best, middle and worst of its actions listed in every order."""
+    evidence, prior, test, table, actions = decision(rng, 2, 3, 0, seen)
+    for order in permutations(actions):
+        listed = {state: {a: row[a] for a in order} for state, row in table.items()}
+        yield evidence, prior, test, listed, list(order)
+
+
 @check("getEU", "any number of states and actions", weight=2)
 def any_table(rng: Random) -> Cases:
     for size, choices, at in (1, 1, 0), (2, 2, 0), (2, 3, 2), (3, 2, 1), (4, 4, 1), (6, 1, 0):
@@ -75,6 +85,9 @@ def any_table(rng: Random) -> Cases:
     # With actions named after states, as the wells are, reading the table sideways raises no error.
     states = pick(rng, STATES, 3)
     yield states[1], distribution(rng, states), rewards(rng, states, states)
+    states, actions = nested(rng, STATES), nested(rng, ACTIONS)
+    for action in actions[:2]:
+        yield action, distribution(rng, states), rewards(rng, states, actions)
 
 
 @check("getEU", "negative, zero and fractional rewards", weight=2)
@@ -106,10 +119,14 @@ def after_evidence(rng: Random) -> Cases:
         *((2, 1, 0, 0), (1, 2, 1, 1)),
     ):
         yield decision(rng, size, choices, winner, seen)
+    yield from every_ranking(rng, 0)
     # Two actions tie for best.
     evidence, prior, test, table, (first, second, third) = decision(rng, 2, 3, 0, 0)
     tie = {state: row | {third: row[first]} for state, row in table.items()}
     yield evidence, prior, test, tie, [first, second, third]
+    # The last action wins by a hair.
+    close = {state: row | {third: row[first] + 0.0001} for state, row in table.items()}
+    yield evidence, prior, test, close, [first, second, third]
     # The evidence rules a state out.
     evidence, prior, test, table, actions = decision(rng, 3, 2, 0, 0)
     for kind, row in test.items():
@@ -119,8 +136,9 @@ def after_evidence(rng: Random) -> Cases:
 
 @check("getMaxEUFull", "no evidence", weight=3)
 def before_evidence(rng: Random) -> Cases:
-    for size, choices, winner in (2, 2, 0), (2, 3, 1), (3, 4, 3):
+    for size, choices, winner in (2, 2, 0), (3, 4, 3):
         yield decision(rng, size, choices, winner, None)
+    yield from every_ranking(rng, None)
     # Code often has a separate loop for this case, which can have the other checks' faults.
     yield decision(rng, 2, 2, 1, None, -99, -1)
     evidence, prior, test, table, actions = decision(rng, 3, 2, 0, None)
@@ -192,6 +210,11 @@ def special_tests(rng: Random) -> Cases:
     test = {yes: {a: accuracy, b: 1 - accuracy}, no: {a: 1 - accuracy, b: accuracy}}
     # A test that says nothing.
     yield pricing(prior, {e: dict.fromkeys(prior, row[a]) for e, row in test.items()}, table)
+    # A rare result that changes everything.
+    rare = rng.randint(11, 99) / 1e5
+    warning = {yes: {a: rare, b: 0}, no: {a: 1 - rare, b: 1}}
+    gamble = {a: {"go": -2, "stay": 3}, b: {"go": 90, "stay": 3}}
+    yield pricing(prior, warning, gamble)
     # Guessing the state: both results are equally likely and equally good.
     for prize, penalty in (rng.randint(11, 99), 0), (rng.randint(11, 99) / 100_000, 0), (7, -7):
         guessing = {a: {a: prize, b: penalty}, b: {a: penalty, b: prize}}

@@ -21,6 +21,12 @@ def pick(rng: Random, pool: Sequence[str], size: int) -> list[str]:
     return names[1:] + names[:1]
 
 
+def nested(rng: Random, pool: Sequence[str]) -> list[str]:
+    """Three names, of which the second is part of the others, as "Well 1" is of "Well 10"."""
+    stem = rng.choice(pool)
+    return [f"{stem} 10", f"{stem} 1", f"{stem} 12"]
+
+
 def distribution(rng: Random, keys: Sequence[str]) -> Distribution:
     """Unequal hundredths that sum to 1."""
     while True:

@@ -4,7 +4,7 @@ from random import Random
 
 from grader import check
 
-from .drawing import STATES, Cases, distribution, pick, rotated, weights
+from .drawing import STATES, Cases, distribution, nested, pick, rotated, weights
 
 BAYES = ["getUnnormalizedPosterior", "getPosterior", "getMarginalOfData"]
 TOTALS = ["normalize", "getSumOfProbability"]
@@ -15,6 +15,8 @@ def several_states(rng: Random) -> Cases:
     for size in 1, 2, 3, 4, 7:
         states = pick(rng, STATES, size)
         yield distribution(rng, states), weights(rng, states)
+    states = nested(rng, STATES)
+    yield distribution(rng, states), weights(rng, states)
 
 
 @check(BAYES, "zeros, ties and rare evidence", weight=1.5)
@@ -24,7 +26,9 @@ def special_likelihoods(rng: Random) -> Cases:
     yield {a: 0.0, b: 0.0} | distribution(rng, [a, c]), weights(rng, states)
     p = rng.randint(11, 29) / 100
     yield {a: p, b: p, c: round(1 - 2 * p, 2)}, {a: p, b: p, c: rng.randint(51, 95) / 100}
-    yield distribution(rng, [a, b]), {a: rng.randint(11, 49) / 1e7, b: rng.randint(51, 99) / 1e7}
+    yield {a: p, b: round(1 - 2 * p, 2), c: p}, weights(rng, states)
+    yield distribution(rng, states), weights(rng, states, 30) | {a: p, c: p}
+    yield distribution(rng, [a, b]), {a: rng.randint(11, 49) / 1e9, b: rng.randint(51, 99) / 1e9}
 
 
 @check(BAYES, "states listed in different orders", weight=1.5)
