@@ -35,13 +35,14 @@ def _points(function: FunctionResult) -> str:
 def _details(function: FunctionResult) -> list[str]:
     details = [] if function["status"] == "passed" else [function["summary"], function["hint"]]
     if example := function["example"]:
+        call = example["call"]
         expected, actual = (
             value["before"] + value["differs"] + value["after"]
             for value in (example["expected"], example["actual"])
         )
         details += [
-            f"Call: {example['call']}",
-            *(f"  {name} = {value}" for name, value in example["arguments"]),
+            f"Call: {call}",
+            *(f"  {name} = {text}" for name, text in example["arguments"] if text not in call),
             f"Expected: {expected}",
             f"Got: {actual}",
             example["difference"],

@@ -5,8 +5,8 @@ from dataclasses import replace
 from grader.submissions.model import Earlier, Submission
 
 _UNORDERED = (
-    "The downloads hold different work from this student and do not say which is newer, so the "
-    "one read last was graded. To change that, name both in one command with the newer last."
+    "The downloads hold different work from this student and do not say which is newer. {} was "
+    "graded. If that is wrong, name both downloads in one command, with the newer last."
 )
 
 
@@ -55,7 +55,7 @@ def _with_history(chosen: Submission, earlier: list[Earlier]) -> Submission:
     note = f"The latest of {len(earlier) + 1} attempts{when} was graded."
     attention = list(chosen.attention)
     if any(chosen.order is None or other["order"] in (None, chosen.order) for other in earlier):
-        attention.append(_UNORDERED)
+        attention.append(_UNORDERED.format(chosen.origin))
     if chosen.problem and any(other["readable"] for other in earlier):
         attention.append("The latest attempt could not be graded, but an earlier one could.")
     if chosen.name and (names := {other["name"] for other in earlier} - {"", chosen.name}):

@@ -4,14 +4,14 @@ import csv
 import io
 import json
 import zipfile
-from pathlib import Path
+
+from harness import ROOT, VOI, solution
 
 from grader.submissions.layouts import grader_layouts
 from grader.submissions.model import Wanted
 from grader.submissions.read import read_sources
 
-ROOT = Path(__file__).parents[2]
-RIGHT = (ROOT / "reference/value_of_information.py").read_text()
+RIGHT = solution(VOI)
 STARTER = (ROOT / "exercises/value_of_information/starter.py").read_text()
 EIGHTY = RIGHT + "\n\ndef getValueOfInformationFull(prior, space, marginal, best):\n    return -1\n"
 TESTER = "from valueOfInfo import *\n\nprint(getEU('a', {'s': 1}, {'s': {'a': 2}}))\n"
