@@ -1,18 +1,15 @@
-"""Gradebooks, adjustments and lateness, on results whose scores are given."""
+"""Filling gradebooks and reading adjustments."""
 
 import io
-import json
 import re
 import zipfile
-from datetime import datetime
 
 import pytest
-from lms_data import EIGHTY, RIGHT, read, rows_of, table, write
+from lms_course import WORK, Course
+from lms_data import EIGHTY, RIGHT, rows_of, table
 from lms_gradebooks import (
     CLASS,
-    DEADLINE,
     KAY,
-    LATE,
     LMS,
     OBI,
     ON_TIME,
@@ -21,77 +18,11 @@ from lms_gradebooks import (
     WIT,
     canvas_export,
     comments_in,
-    grades_in,
     moodle_export,
 )
 
 from grader.errors import Fault
-from grader.exercise.model import FunctionSettings, Settings
 from grader.gradebook.exports import grader_export
-from grader.gradebook.model import Graded
-from grader.gradebook.rulings import LatePolicy, apply_ruling, rulings
-from grader.gradebook.upload import Gradebook, fill
-from grader.submissions.merge import merge
-
-SETTINGS = Settings(
-    "lab",
-    file="valueOfInfo.py",
-    functions={"getEU": FunctionSettings(80), "getMaxEUFull": FunctionSettings(20)},
-)
-WORK = [(ROY, ON_TIME, RIGHT), (OBI, ON_TIME, EIGHTY)]
-
-
-def result_for(submission):
-    """Full marks, or 80 for the work that is known to be worth that."""
-    last = 0 if submission.files.get(submission.main) == EIGHTY.encode() else 20
-    functions = [
-        {"name": "getEU", "score": 80, "max_score": 80, "hint": None},
-        {"name": "getMaxEUFull", "score": last, "max_score": 20, "hint": 'Is <b> a \\"tag\\"?'},
-    ]
-    return {
-        "student": submission.student,
-        "name": submission.name,
-        "section": "",
-        "score": 80 + last,
-        "max_score": 100,
-        "functions": functions,
-        "attention": [],
-        "adjustments": [],
-    }
-
-
-class Course:
-    """The gradebook side of an output folder, from one run to the next."""
-
-    def __init__(self, path):
-        self.path, self.submissions, self.memory, self.own = path, {}, {}, {}
-
-    def download(self, files):
-        source = write(self.path / "download.zip", files)
-        self.submissions |= {s.student: s for s in merge(self.submissions, read(source))}
-        return self
-
-    def file(self, name, content):
-        content = table(content) if isinstance(content, list) else content
-        return content and write(self.path, {name: content}) / name
-
-    def run(self, export=None, adjustments=None, late=(None, None, None), column="Lab 4"):
-        book = export and Gradebook.read(self.file("export.csv", export), column)
-        path, policy = self.file("adjustments.csv", adjustments), LatePolicy.parse(*late)
-        ruled = rulings(SETTINGS, self.submissions, path, policy, book, self.memory)
-        self.results = {
-            s: apply_ruling(result_for(work), ruled.get(s), work.digest, self.own.setdefault(s, {}))
-            for s, work in self.submissions.items()
-        }
-        results = list(self.results.values())
-        self.graded = Graded(
-            SETTINGS, self.path, results, self.submissions, None, None, str.encode, self.memory
-        )
-        if book:
-            self.upload, self.lines = fill(book, self.graded, self.memory)
-            self.grades = grades_in(rows_of(self.upload))
-        self.memory, self.own = json.loads(json.dumps([self.memory, self.own]))
-        return self
 
 
 @pytest.fixture
@@ -262,70 +193,3 @@ def test_a_canvas_group_is_flagged_until_its_members_are_given(course):
 def test_a_name_is_never_a_formula(course):
     course.download(LMS["canvas"][0](WORK)).run(CANVAS.replace("Kay, Noor", "=1+1, Noor"))
     assert rows_of(course.upload)[-1][0] == "'=1+1, Noor"
-
-
-@pytest.mark.parametrize(
-    ("time", "penalty", "extension", "score", "late"),
-    [
-        (ON_TIME.replace(second=59), "10%", "", 80, False),
-        (datetime(2027, 3, 20), "10%", "", 70, True),
-        (LATE, None, "", 80, True),
-        (LATE, "10%/day", "", 60, True),
-        (LATE, "0.5 points per hour", "", 67, True),
-        (LATE, "50%/day", "", 0, True),
-        (LATE, "10%/day", "1 day", 70, True),
-        (LATE, "10%/day", "2027-03-21", 80, False),
-        (LATE, "10%/day", "3/21/2027 1:00 AM", 70, True),
-        (LATE, "10%/day", "21.03.2027 01:30", 80, False),
-        (LATE, "10%/day", "Waived", 80, False),
-    ],
-)
-@pytest.mark.parametrize("lms", ["blackboard", "gradescope"])
-def test_lateness(course, lms, time, penalty, extension, score, late):
-    course.download(LMS[lms][0]([(ROY, time, EIGHTY)]))
-    adjustments = f"student,extension\nInès Roy,{extension}"
-    (result,) = course.run(None, adjustments, (*DEADLINE, penalty)).results.values()
-    assert (result["score"], result["late"], bool(result["attention"])) == (score, late, late)
-
-
-def test_a_time_with_a_zone_is_converted(course):
-    course.download(LMS["gradescope"][0]([(ROY, ON_TIME, RIGHT)]))
-    (result,) = course.run(late=(DEADLINE[0], "America/New_York", None)).results.values()
-    assert result["attention"] == ["Handed in 3 hours late."]
-
-
-def test_an_unknown_time_under_a_penalty_goes_to_a_person(course):
-    course.download({"roy.py": RIGHT}).run(late=(*DEADLINE, "10%"))
-    assert course.results["roy"]["score"] == 100
-    assert "time is unknown" in course.results["roy"]["attention"][0]
-
-
-def test_moodles_time_is_remembered_and_belongs_to_the_work_it_came_with(course):
-    def run(times=None):
-        export = times and moodle_export({}, {}, times)
-        return course.run(export, late=(*DEADLINE, "10%")).results["7101"]
-
-    course.download(LMS["moodle"][0](WORK))
-    assert not run({ROY: ON_TIME})["attention"]
-    stale_download = run({ROY: LATE})
-    assert stale_download["score"] == 100
-    assert "Moodle has a newer attempt" in stale_download["attention"][0]
-    course.download(LMS["moodle"][0]([(ROY, LATE, EIGHTY)]))
-    assert "time is unknown" in run()["attention"][0]
-    assert run({ROY: LATE})["score"] == run()["score"] == 70
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        (("2027-03-19 23:59", None, None), "needs a time zone"),
-        (("2027-03-19 23:59 CST", "UTC", None), "Cannot tell when"),
-        (("March 19", "UTC", None), "Cannot tell when"),
-        (("2027-03-19", "new york", None), "America/New_York"),
-        ((None, None, "10%"), "needs --deadline"),
-        ((*DEADLINE, "0.1"), "Write it as 10%"),
-    ],
-)
-def test_a_bad_late_policy_names_the_fix(options, message):
-    with pytest.raises(Fault, match=message):
-        LatePolicy.parse(*options)
