@@ -11,6 +11,10 @@ class Fault(Exception):
     """
 
 
+class Unsound(Fault):
+    """An exercise that can be built, but whose grades would prove nothing."""
+
+
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else all of them."""
     names = list(known)

@@ -20,7 +20,17 @@ from grader.report.text import csv_bytes
 from grader.results import Result, document
 
 UPLOAD = "gradebook.csv"
-_OURS = ("index.html", "grades.csv", "results.json", "changes.csv", "survey.csv", UPLOAD, "reports")
+_OURS = (
+    "index.html",
+    "grades.csv",
+    "results.json",
+    "changes.csv",
+    "survey.csv",
+    UPLOAD,
+    "reports",
+    "feedback-moodle.zip",
+    "feedback-canvas.zip",
+)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Options:
     sources: list[Path]
     out: Path
     jobs: int
-    python2: bool = False
+    python2: bool | None = None  # by default, as each student was read before
     unconfined: bool = False
     gradebook: Path | None = None
     column: str | None = None
@@ -84,12 +84,12 @@ class _Run:
         self.job = Job(self.suite, choose(plugins, options.unconfined), secrets, options.jobs)
 
     def take_in(self, gradebook: Gradebook | None) -> None:
-        """Nothing is saved until the sources, the options and the adjustments are all found sound."""
+        """Nothing is saved until the sources, options and adjustments are all found sound."""
         store, suite, options = self.store, self.suite, self.options
         layouts = [layout for found in self.plugins.hook.grader_layouts() for layout in found]
         new = read_sources(options.sources, wanted_by(suite), layouts, options.out)
         stored = store.submissions()
-        merged = [replace(each, python2=options.python2) for each in merge(stored, new)]
+        merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
         self.submissions = {**stored, **{each.student: replace(each, files={}) for each in merged}}
         memory, adjustments = store.note("gradebook", {}), self.remembered.get("adjustments")
         self.rulings = rulings(
@@ -108,6 +108,11 @@ class _Run:
         )
         if not store.has_suite(suite.digest, suite.seed):
             store.save_suite(suite.digest, suite.seed, suite.to_json())
+
+    def _in_its_python(self, submission: Submission, stored: dict[str, Submission]) -> Submission:
+        before = stored.get(submission.student, submission)
+        given = self.options.python2
+        return replace(submission, python2=before.python2 if given is None else given)
 
     def grade(self, progress: Callable[[int, int], None]) -> None:
         self.reports, self.before = self.store.reports(), self.store.latest_inputs()

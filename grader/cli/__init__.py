@@ -1,7 +1,7 @@
 """The `grader` command. Each verb's module is imported only when it is used."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from importlib import import_module
 from pathlib import Path
 
@@ -48,7 +48,7 @@ def _parser() -> ArgumentParser:
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--from", dest="solution", type=Path, required=True, metavar="SOLUTION.py")
 
-    verb("verify", "staff:verify", "prove that an exercise is sound")
+    _add_running(verb("verify", "staff:verify", "prove that an exercise is sound"), python2=False)
 
     kit = verb("kit", "staff:kit", "make the self-check that students are given")
     kit.add_argument("--out", type=Path, required=True, metavar="DIR")
@@ -73,10 +73,11 @@ def _add_grade(command: ArgumentParser) -> None:
     add("--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
 
 
-def _add_running(command: ArgumentParser) -> None:
+def _add_running(command: ArgumentParser, python2: bool = True) -> None:
     add = command.add_argument
     add("--seed", type=int, metavar="S", help="generate other cases than the exercise's own")
-    add("--python2", action="store_true", help="read the files as Python 2")
+    if python2:
+        add("--python2", action=BooleanOptionalAction, help="read the files as Python 2")
     add("--unconfined", action="store_true", help="let students' code do all that you can")
 
 

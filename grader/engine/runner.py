@@ -79,13 +79,8 @@ class Runner:
     def run(self, key: Key, name: str, share: float = 1) -> Tally:
         """A pass counts from any worker. A failure counts only from one that nothing else used."""
         if self.has_called:
-            tally = Tally(key)
-            try:
-                self._run_checks(tally, name, list(key.function.checks), REDUCED, give_up=True)
-                if not tally.failed:
-                    return tally
-            except Stopped:
-                pass
+            if tally := self.quick_pass(key, name):
+                return tally
             self.discard_worker()
         tally, waiting = Tally(key), list(key.function.checks)
         while waiting:
@@ -96,6 +91,15 @@ class Runner:
                 tally.stop(check, stopped.position, self._as_outcome(stopped))
                 share = REDUCED if tally.timed_out() else share
         return tally
+
+    def quick_pass(self, key: Key, name: str) -> Tally | None:
+        """Nothing, unless it passes every check well within the limits."""
+        tally = Tally(key)
+        try:
+            self._run_checks(tally, name, list(key.function.checks), REDUCED, give_up=True)
+        except Stopped:
+            return None
+        return None if tally.failed else tally
 
     def examine(self, key: Key, name: str, indexes: list[int], share: float) -> dict[str, Any]:
         """Makes the calls in a fresh module, and gives all that is known about the last."""
@@ -160,7 +164,7 @@ class Runner:
         return self.worker
 
     def _skipping_what_stops(self, request: Callable[[], Answer]) -> Answer:
-        """Repeats the request, leaving out each top-level statement that hangs or kills the worker."""
+        """Repeats the request, without each top-level statement that hangs or kills the worker."""
         statements = self.program.outline["statements"]
         while True:
             try:

@@ -18,7 +18,8 @@ _MAY_BE_ZERO = ("seed", "points", "tolerance", "carried_credit", "should_call_po
 
 def load(folder: Path, locate: Callable[[str, Path], Path]) -> Exercise:
     """`locate` finds the folder that an `extends` key names."""
-    folders, tables = [folder.resolve()], []
+    folders = [folder.resolve()]
+    tables: list[dict[str, Any]] = []
     while True:
         table = read_table(folders[0])
         extends = table.pop("extends", None)

@@ -34,7 +34,7 @@ _PYTHON2_ERRORS = {
     r"|unsupported operand type\(s\) for \+: '(dict_keys|dict_values|dict_items)'": (
         "in Python 3, a {0} object is not a list until you call list() on it"
     ),
-    r"inconsistent use of (tabs) and spaces": "Python 3 does not let indentation mix {0} and spaces",
+    r"inconsistent use of (tabs) and spaces": "in Python 3, indentation cannot mix {0} and spaces",
 }
 _PYTHON2_SYNTAX = re.compile(
     r"\bprint\s+[^\s(=]|\blambda\s*\(|\bdef\s+\w+\s*\((?:[^()=]*,\s*)?\(|<>|`\w+`"
@@ -62,16 +62,13 @@ def of_absence(function: FunctionCases, program: Program, graded: set[str]) -> D
             )
     text = program.outline["texts"][program.main]
     nested = re.search(rf"^[ \t]+def {function.name}\(", text, re.MULTILINE)
-    if nested and function.name in {u for d in definitions.values() for u in d["uses"]} | {
-        *definitions
-    }:
-        if not program.is_stub(function.name):
-            line = text.count("\n", 0, nested.start()) + 1
-            return Diagnosis(
-                "indented definition",
-                f"The def on line {line} is indented, so it belongs to the block above it. "
-                "Start it at the left margin.",
-            )
+    if nested and not program.is_stub(function.name):
+        line = text.count("\n", 0, nested.start()) + 1
+        return Diagnosis(
+            "indented definition",
+            f"The def on line {line} is indented, so it belongs to the block above it. "
+            "Start it at the left margin.",
+        )
     return None
 
 

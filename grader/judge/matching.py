@@ -50,7 +50,7 @@ def _between_versions(tally: Tally, mistakes: list[KnownMistake]) -> KnownMistak
 
 
 def _one_of_two(tally: Tally, mistakes: list[KnownMistake]) -> KnownMistake | None:
-    """Two mistakes at once. Where both bite the outcome can be anything, but each bites alone too."""
+    """Two mistakes at once. Where both bite, anything can result; each must bite alone too."""
     inside = [mistake for mistake in mistakes if mistake.wrong.keys() < tally.wrong.keys()]
     pairs = [
         (one, other)

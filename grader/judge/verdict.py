@@ -50,7 +50,7 @@ class Evidence:
         return matching.mistake_by_pattern(self.rerun) if self.rerun else None
 
     def case_to_show(self, mistake: KnownMistake | None) -> int:
-        """The smallest one that is the function's own fault, and that its status and hint are about."""
+        """The smallest that is the function's own fault, and that fits its status and hint."""
         own = (self.rerun or self.run).wrong
         status = _status(self.best)
         sizes = self.run.key.function.sizes

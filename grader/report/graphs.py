@@ -39,8 +39,8 @@ def draw(graph: dict[str, Any]) -> Markup:
     parts += [_node(place, graph, height) for place in nodes.values()]
     total = _top(len(layers), height) - _GAP_Y + _MARGIN
     return Markup(
-        f'<svg class="graph" role="img" aria-label="{escape(graph_in_words(graph))}" width="{width:.0f}" '
-        f'viewBox="0 0 {width:.0f} {total}">{"".join(parts)}</svg>'
+        f'<svg class="graph" role="img" aria-label="{escape(graph_in_words(graph))}" '
+        f'width="{width:.0f}" viewBox="0 0 {width:.0f} {total}">{"".join(parts)}</svg>'
     )
 
 

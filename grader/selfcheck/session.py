@@ -7,6 +7,7 @@ import time
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from grader.engine.grading import Engine, wanted_by
 from grader.errors import Fault, suggest
@@ -19,6 +20,7 @@ from grader.results import Result, document, first_to_fix
 from grader.submissions.single import read_file
 from grader.suite.model import Suite
 
+REPORT = "report.html"
 DEBUG_SCRIPT = "debug_case.py"
 _DEBUG_HEADER = "# Written by the self-check, which replaces it each time.\n"
 _POLL_SECONDS = 0.2
@@ -47,7 +49,7 @@ def check_file(
 def run(engine: Engine, path: Path, options: Namespace) -> int:
     while True:
         saved = _last_saved(path)
-        result = check_file(engine, path, options.only, getattr(options, "python2", False))
+        result = check_file(engine, path, options.only, bool(vars(options).get("python2")))
         _present(engine.suite, path, result, options)
         if not options.watch:
             return int(
@@ -76,7 +78,7 @@ def _present(suite: Suite, path: Path, result: Result, options: Namespace) -> No
         lines.append("All these practice cases pass. Grading uses other cases of the same kinds.")
     if options.debug:
         lines.append(_write_debug_script(path, result))
-    if report := options.report or (path.with_name("report.html") if options.open else None):
+    if report := options.report or (path.with_name(REPORT) if options.open else None):
         from grader.report.pages import Pages
 
         result["report"] = str(report)
@@ -86,11 +88,13 @@ def _present(suite: Suite, path: Path, result: Result, options: Namespace) -> No
             import webbrowser
 
             webbrowser.open(report.resolve().as_uri())
-    say(
-        json.dumps(document(suite.settings.name, [result]))
-        if options.json
-        else "\n".join(lines).rstrip()
-    )
+    say(_as_json(suite, result) if options.json else "\n".join(lines).rstrip())
+
+
+def _as_json(suite: Suite, result: Result) -> str:
+    """With each function's feedback as text, for editors and the pytest plugin to show."""
+    functions: list[Any] = [{**f, "feedback": terminal.details(f)} for f in result["functions"]]
+    return json.dumps(document(suite.settings.name, [{**result, "functions": functions}]))
 
 
 def _write_debug_script(path: Path, result: Result) -> str:

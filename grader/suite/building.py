@@ -34,9 +34,9 @@ Answered = tuple[Frozen, Outcome]
 class Unexpected(Fault):
     """The reference raised something that the exercise does not list."""
 
-    def __init__(self, message: str, function: str, kind: str) -> None:
+    def __init__(self, message: str, kind: str) -> None:
         super().__init__(message)
-        self.function, self.kind = function, kind
+        self.kind = kind
 
 
 class Builder:
@@ -109,8 +109,8 @@ class Builder:
             isolated.working_on(source.cases, lambda: "while making a case")
             for case in generating.draw(source, self.seed, preconditions):
                 frozen = generating.frozen(case, source.cases, self.signature, self.sources.public)
-                if frozen.data not in found:
-                    found.update({frozen.data: (frozen, x) for x in self._expected(frozen.data)})
+                for outcome in [] if frozen.data in found else self._expected(frozen.data):
+                    found[frozen.data] = frozen, outcome
                 if source.name == TYPED_CHECK and len(found) >= _TYPED_CASES:
                     break
                 isolated.working_on(source.cases, lambda: "while making a case")
@@ -133,7 +133,6 @@ class Builder:
                 f"{isolated.blame(errors[0])}\nThat was on {self._call_text(case)}. Mend the "
                 f"solution, or rule the case out with @precondition. If students must raise it "
                 f'too, put raises = ["{kind}"] under [functions.{self.name}] in exercise.toml.',
-                self.name,
                 kind,
             )
         if problem := soundness.unusable(as_dict(outcome), self.settings):

@@ -63,7 +63,7 @@ class _Separator(_Pickler):
 
 
 class _Joiner(pickle.Unpickler):
-    persistent_load: Callable[[bytes], Any]  # type: ignore[assignment]
+    persistent_load: Callable[[bytes], Any]
     modules: set[str]
 
     def find_class(self, module: str, name: str) -> Any:

@@ -14,18 +14,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from grader.errors import Fault, place_of
+from grader.errors import Fault, Unsound, place_of
 
 _START = (
     "import json, sys; sys.path[:], task, request = json.loads(sys.argv[1]); "
     "from grader.suite.isolated import serve; serve(task, request)"
 )
-_FAULT = 2
-_patience = 10.0
+_FAULT, _UNSOUND = 2, 3
+_patience = 3.0
 _activity: tuple[object, Callable[[], str]] | None = None
 
 
-def run(task: str, **request: object) -> bytes:
+def run(task: str, hash_seed: int = 0, **request: object) -> bytes:
     """Calls "module:function" with the request, in an empty working directory."""
     here = os.getcwd()
     root = str(Path(__file__).parents[2])
@@ -36,10 +36,17 @@ def run(task: str, **request: object) -> bytes:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=folder,
-            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1"},
+            env={
+                **os.environ,
+                "PYTHONHASHSEED": str(hash_seed),
+                "PYTHONUTF8": "1",
+                "OMP_NUM_THREADS": "1",
+            },
         )
-    if done.returncode == _FAULT:
-        raise Fault(done.stdout.decode(errors="replace"))
+    if done.returncode in (_FAULT, _UNSOUND) and done.stdout:
+        raise (Fault if done.returncode == _FAULT else Unsound)(
+            done.stdout.decode(errors="replace")
+        )
     if done.returncode or not done.stdout:
         said = done.stderr.decode(errors="replace")[-2000:]
         raise Fault(f"The exercise's code ended its process (status {done.returncode}).\n{said}")
@@ -60,7 +67,9 @@ def serve(task: str, request: dict[str, Any]) -> NoReturn:
     try:
         finish(0, getattr(import_module(module), function)(**request))
     except Fault as fault:
-        finish(_FAULT, str(fault).encode(errors="replace"))
+        finish(
+            _UNSOUND if isinstance(fault, Unsound) else _FAULT, str(fault).encode(errors="replace")
+        )
     except (Exception, SystemExit) as error:
         finish(_FAULT, f"{blame(error)}\nMend that line.".encode(errors="replace"))
 
@@ -73,19 +82,13 @@ def working_on(function: object, doing: Callable[[], str]) -> None:
 
 def allow_calls_of(seconds: float) -> None:
     global _patience
-    _patience = max(_patience, 10 * seconds)
+    _patience = max(_patience, 3 * seconds)
 
 
 def blame(error: BaseException) -> str:
     """The exception, at the last line of an author's that it passed through."""
-    ours = (str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), "<")
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [
-        frame
-        for frame in frames
-        if not frame.filename.startswith(ours) or "site-packages" in frame.filename
-        if not frame.filename.startswith(ours[0]) and not _is_library(frame.filename)
-    ]
+    theirs = [frame for frame in frames if not _is_library(frame.filename)]
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
     if not theirs and _activity:
@@ -95,7 +98,10 @@ def blame(error: BaseException) -> str:
 
 
 def _is_library(file: str) -> bool:
-    return bool({"numpy", "hypothesis", "pluggy"}.intersection(Path(file).parts))
+    parts = set(Path(file).parts)
+    is_standard = file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in parts
+    is_ours = file.startswith((str(Path(__file__).parents[1]) + os.sep, "<"))
+    return is_standard or is_ours or bool(parts & {"numpy", "hypothesis", "pluggy"})
 
 
 def _watch(finish: Callable[[int, bytes], NoReturn]) -> None:

@@ -21,7 +21,7 @@ def is_public(module: str, allowed: Iterable[str]) -> bool:
 
 def refuse_private_imports(place: str, source: str, allowed: list[str], relative: bool) -> None:
     """This code runs where only the standard library and `allowed` can be imported."""
-    for module in _imported(ast.parse(source, place)):
+    for module in imported(ast.parse(source, place)):
         if not (is_public(module, allowed) or (relative and module.startswith("."))):
             raise Fault(
                 f"{place} imports {module}, which students' code cannot see. If that is a "
@@ -29,7 +29,7 @@ def refuse_private_imports(place: str, source: str, allowed: list[str], relative
             )
 
 
-def _imported(tree: ast.AST) -> Iterator[str]:
+def imported(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         match node:
             case ast.Import(names):

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterator
 from typing import Any
 
-from grader.errors import Fault
+from grader.errors import Fault, Unsound
 from grader.exercise.model import FunctionSettings
 from grader.suite.key import Key
 from grader.suite.model import CheckCases
@@ -15,6 +15,7 @@ from grader.worker.calling import as_dict
 from grader.worker.protocol import Outcome
 
 _MAX_CONSTANTS = 20
+_USUAL_CONSTANTS: tuple[object, ...] = (None, 0, [], "")
 
 
 def unusable(expected: dict[str, Any], settings: FunctionSettings) -> str | None:
@@ -40,7 +41,7 @@ def require_sound(key: Key, check: CheckCases, place: str) -> None:
             )
     for description, outcomes in _lazy_answers(key, check):
         if all(map(key.accepts, check.indexes, outcomes)):
-            raise Fault(
+            raise Unsound(
                 f'{place}: a function that only {description} would pass the check "{check.name}" '
                 f"of {function.name}. Add cases with other answers. (If the function works in "
                 'place, set mutation = "required".)'
@@ -49,7 +50,7 @@ def require_sound(key: Key, check: CheckCases, place: str) -> None:
 
 def _lazy_answers(key: Key, check: CheckCases) -> Iterator[tuple[str, Iterator[Outcome]]]:
     expected = [as_dict(key.function.expected[index]) for index in check.indexes]
-    tried = [*expected[:_MAX_CONSTANTS], *({"value": encode(x)} for x in (None, 0, [], ""))]
+    tried = [*expected[:_MAX_CONSTANTS], *({"value": encode(x)} for x in _USUAL_CONSTANTS)]
     for outcome in tried:
         constant = {part: outcome[part] for part in ("value", "raised") if part in outcome}
         if "raised" in constant:

@@ -12,7 +12,8 @@ from grader.worker.usage import names_bound
 
 def starter_for(sources: Sources) -> str:
     """Only the graded functions, and the imports that their signatures need."""
-    stubs, imports = [], {}
+    stubs = []
+    imports: dict[str, None] = {}
     for name, piece in sources.slices.items():
         module = ast.parse(decode_source(piece.file.read_bytes())).body
         function = [
@@ -24,9 +25,8 @@ def starter_for(sources: Sources) -> str:
         mentioned = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
         for statement in module:
             needed = mentioned.intersection(names_bound(statement))
-            if (
-                _is_public_import(statement, sources.public) and (needed or _is_future(statement))
-            ) or (needed and isinstance(statement, ast.Assign)):
+            is_wanted = _is_future(statement) or (needed and isinstance(statement, ast.Assign))
+            if is_wanted or (needed and _is_public_import(statement, sources.public)):
                 imports[ast.unparse(statement)] = None
             elif needed:
                 imports = {"from __future__ import annotations": None, **imports}

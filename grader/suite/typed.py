@@ -13,27 +13,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from grader.exercise.authoring import Function
 
-_WORDS = [
-    "a",
-    "an",
-    "ant",
-    "bat",
-    "Cat",
-    "dog",
-    "echo",
-    "Fig",
-    "go",
-    "level",
-    "noon",
-    "Oak",
-    "red",
-    "sea",
-    "tree",
-    "up",
-    "Anna",
-    "x1",
-    "42",
-]
+_WORDS = ("a", "an", "ant", "bat", "Cat", "dog", "echo", "go", "level", "noon", "Anna", "x1", "42")
 _WILD: dict[type, list[Any]] = {
     int: [2**31, -(2**63) - 1, 10**30],
     float: [float("nan"), float("inf"), -float("inf"), -0.0, 1e308, 5e-324],
@@ -85,7 +65,7 @@ class _Values:
         self.seen: dict[type, list[Any]] = {int: [], float: [], str: []}
 
     def arguments(self, function: Function, depth: int = 0) -> tuple[Any, ...]:
-        hints = typing.get_type_hints(function.__init__ if depth else function)  # type: ignore[misc]
+        hints = typing.get_type_hints(function.__init__ if depth else function)
         values = []
         for name, parameter in inspect.signature(function).parameters.items():
             optional = parameter.default is not parameter.empty

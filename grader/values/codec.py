@@ -22,7 +22,7 @@ from types import ModuleType
 from typing import Any
 
 # A private copy, so that a student who patches `isinstance` or `len` does not break this module.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 Tree = Any
 

@@ -1,6 +1,5 @@
 """Trees as text for people, and what differs between two of them."""
 
-from os.path import commonprefix
 from typing import TypedDict
 
 from grader.values.codec import Tree
@@ -68,14 +67,19 @@ def kind(tree: Tree) -> str:
 
 def side_by_side(expected: str, actual: str) -> tuple[Shown, Shown]:
     """Both texts, cut so that their difference is in the middle."""
-    start = len(commonprefix([expected, actual]))
-    end = len(commonprefix([expected[start:][::-1], actual[start:][::-1]]))
+    start = _shared(expected, actual)
+    end = _shared(expected[start:][::-1], actual[start:][::-1])
     # Whole words and numbers are easier to compare than their differing digits.
     while start and _in_word(expected[start - 1]):
         start -= 1
     while end and _in_word(expected[-end]):
         end -= 1
     return _split(expected, start, end), _split(actual, start, end)
+
+
+def _shared(one: str, other: str) -> int:
+    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _in_word(character: str) -> bool:

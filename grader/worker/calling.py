@@ -13,7 +13,7 @@ from typing import Any
 from grader.values.codec import TooLarge, Tree, encode, without_addresses
 from grader.worker.protocol import Outcome
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 MAX_PRINTED = 2000
 _MAX_MESSAGE = 500

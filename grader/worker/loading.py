@@ -13,7 +13,7 @@ from grader.worker.calling import describe
 from grader.worker.protocol import BETWEEN_CALLS, Trouble
 from grader.worker.reading import Statement, module_name
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _MAX_TROUBLES = 100
 

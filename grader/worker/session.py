@@ -16,7 +16,7 @@ from grader.worker.loading import Program, stand_in
 from grader.worker.protocol import BETWEEN_CALLS, Outcome, Setup, Target
 from grader.worker.reading import Reader, Unreadable
 
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 # Where changing an argument is only worth a note, a sample of the calls is enough to notice it.
 _WATCH_EVERY = 10

@@ -1,4 +1,4 @@
-"""macOS: Seatbelt, through nono. On Linux the same calls use Landlock, which is how it is tested."""
+"""macOS: Seatbelt, through nono. On Linux the same calls use Landlock, so it is tested there."""
 
 import os
 import sys

@@ -1,0 +1,38 @@
+"""What `python check.pyz` runs."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from pathlib import Path
+
+from grader.engine.grading import Engine, wanted_by
+from grader.report.terminal import say
+from grader.sandbox.policy import UNCONFINED
+from grader.selfcheck import session
+from grader.selfcheck.options import add_options, exit_status
+from grader.submissions.single import find_file
+from grader.suite.model import Suite
+
+SUITE = "practice.json"
+
+
+def main(kit: str, unpacked: str) -> int:
+    parser = ArgumentParser("python check.pyz", description="Checks your lab on practice cases.")
+    parser.add_argument("file", nargs="?", type=Path, help="default: your lab file in this folder")
+    add_options(parser)
+    options = parser.parse_args()
+    suite = Suite.from_json(Path(unpacked, SUITE).read_bytes())
+    return exit_status(lambda: _check(suite, Path(kit), options))
+
+
+def _check(suite: Suite, kit: Path, options: Namespace) -> int:
+    wanted = wanted_by(suite)
+    path = options.file or find_file(kit, wanted) or find_file(Path(), wanted)
+    if path is None:
+        path = kit / suite.settings.file
+        with open(path, "x", encoding="utf-8") as file:
+            file.write(suite.starter)
+        say(f"Made {path} from the starter. Write your answers there.\n", error=options.json)
+    options.report = options.report or path.with_name(session.REPORT)
+    # It is the student's own code on the student's own machine.
+    with closing(Engine(suite, UNCONFINED)) as engine:
+        return session.run(engine, path, options)
