@@ -13,7 +13,7 @@ DOWNWARD = ["get_descendants", "get_nondescendants"]
 # Each shape is asked about x, and is written for descendants. Ancestors get its mirror image.
 TREES = (
     *("x", "x a", "x>a", "a>x", "x a>b", "a>x>b", "a>b>x", "a<x>b", "x>a<b", "x<a>b", "x>a>b c"),
-    *("a<x>b x>c", "x>a>b a>c", "x>a>b<c", "x>a<b>c", "a>x>b a>c", "c<a<x>b>d"),
+    *("a<x>b x>c", "x>a>b a>c", "x>a>b<c", "x>a<b>c", "a>x>b a>c", "c<a<x>b>d", "x>a>b>c"),
     *("x>a>b>c>d>e>f>g>h", "e<c<a<x>b>d>f a>g b>h"),
     *("x>a>e x>b>f x>c>g x>d>h", "a>b>c>d>x>e b>f>g h>i>j"),
 )

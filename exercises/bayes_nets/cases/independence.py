@@ -130,7 +130,7 @@ def deviating(pattern: Sequence[Sequence[int]]) -> Plant:
         prior, base = spread(len(pattern)), spread(len(pattern[0]))
         # Scaled by the other dependent rows' priors, so that entries stay short decimals.
         moving = [p for p, row in zip(prior, pattern, strict=True) if any(row)]
-        scale = 0.2 if len(moving) == 2 else 0.5
+        scale = 0.1 if len(moving) == 2 else 0.5
         for p in moving:
             scale *= p
         rows = [

@@ -132,7 +132,7 @@ def nothing_given(rng: Random) -> Cases:
     yield cast.net, cast.bind("p0"), None
     yield cast.net, cast.bind("p1"), None
     yield cast.net, cast.bind("xp"), None
-    cast = caster.numeric("a b")
+    cast = caster.numeric("a b>c")
     yield cast.net, cast.bind("ab"), None
 
 

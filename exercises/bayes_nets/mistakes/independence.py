@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 from bayes_api import BayesNet, approx_equal
@@ -17,7 +18,10 @@ SOME_PAIRS = (
     "The answer is True although some pairs of values do not fit. Independence has to hold for "
     "every value of one variable with every value of the other."
 )
-ONE_SIDE = "The givens seem to be missing from one side of the comparison. Both sides need them."
+ONE_SIDE = (
+    "The answer can be wrong once something is given. Every probability in the comparison has to "
+    "be conditional on the givens."
+)
 EXACT = (
     "Some independent variables are reported as dependent. Probabilities that are equal on paper "
     "can differ by rounding error, so check how you compare them."
@@ -126,8 +130,17 @@ def exact_conditional(net: BayesNet, var1: str, var2: str, givens: Givens = None
 
 @mistake(INDEPENDENT, LETTERS)
 def bare_names(net: BayesNet, var1: str, var2: str, givens: Givens = None) -> object:
-    tried = [(x, y) for x in net.combinations(var1) for y in net.combinations(var2)]
-    return fit(net, tried, givens)
+    return fit(net, list(product(net.combinations(var1), net.combinations(var2))), givens)
+
+
+@mistake(INDEPENDENT, LETTERS)
+def bare_first_name(net: BayesNet, var1: str, var2: str, givens: Givens = None) -> object:
+    return fit(net, list(product(net.combinations(var1), net.combinations([var2]))), givens)
+
+
+@mistake(INDEPENDENT, LETTERS)
+def bare_second_name(net: BayesNet, var1: str, var2: str, givens: Givens = None) -> object:
+    return fit(net, list(product(net.combinations([var1]), net.combinations(var2))), givens)
 
 
 @mistake(INDEPENDENT, "A small but real dependence passes for rounding error. Allow much less.")

@@ -13,7 +13,7 @@ SIMPLIFY = "simplify_givens"
 LOOKUP = "probability_lookup"
 BY_VALUE = "A variable that is given as False or 0 is treated as not given. Test the key instead."
 NO_GIVENS = (
-    "With nothing given, a probability that is in no table ends in ValueError. That has to become "
+    "With nothing given, a probability that is in no table ends in some other error. It has to be "
     "a LookupError here too."
 )
 
@@ -152,6 +152,22 @@ def value_error_for_empty(net: BayesNet, hypothesis: Binding, givens: Givens = N
     if not givens:
         return net.get_probability(hypothesis)
     return solution.probability_lookup(net, hypothesis, givens)
+
+
+@mistake(LOOKUP, NO_GIVENS)
+def retries_iterating_none(net: BayesNet, hypothesis: Binding, givens: Any = None) -> object:
+    try:
+        return entry(net, hypothesis, givens)
+    except LookupError:
+        return solution.probability_lookup(net, hypothesis, dict(givens))
+
+
+@mistake(LOOKUP, NO_GIVENS)
+def retries_asking_none_for_keys(net: BayesNet, hypothesis: Binding, givens: Any = None) -> object:
+    try:
+        return entry(net, hypothesis, givens)
+    except LookupError:
+        return solution.probability_lookup(net, hypothesis, givens.copy())
 
 
 @mistake(LOOKUP, "A probability that is in no table ends in ValueError. Raise LookupError for it.")
