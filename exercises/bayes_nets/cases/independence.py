@@ -110,11 +110,6 @@ def factorising(caster: Caster) -> Tables:
     return {"g": boolean(*(p * q for p in x for q in y))}
 
 
-def unlikely_givens(caster: Caster) -> Tables:
-    """x>y<g, where every probability that is not divided by P(g) is tiny."""
-    return {"g": boolean(caster.rng.randint(2, 9) / 1e6)}
-
-
 def deviating(pattern: Sequence[Sequence[int]]) -> Plant:
     """x>y, where P(x, y) departs from P(x) P(y) just where the pattern is not 0.
 
@@ -128,7 +123,7 @@ def deviating(pattern: Sequence[Sequence[int]]) -> Plant:
             return row
 
         prior, base = spread(len(pattern)), spread(len(pattern[0]))
-        # Scaled by the other dependent rows' priors, so that entries stay short decimals.
+        # Each row moves by the product of the other moving rows' priors: a short decimal.
         moving = [p for p, row in zip(prior, pattern, strict=True) if any(row)]
         scale = 0.1 if len(moving) == 2 else 0.5
         for p in moving:
@@ -175,7 +170,7 @@ def conditional_independence(rng: Random) -> Cases:
     yield query(caster, "x>g<y x>h", "h1g0", False)
     yield query(caster, "x>g<y x>h", "g1h0", False)
     yield query(caster, "x>y g", "g", False, faint)
-    yield query(caster, "x>y<g", "g1", False, unlikely_givens)
+    yield query(caster, "x>y<g", "g1", False)
 
 
 @check("is_independent", "independent by the numbers alone", weight=2)
@@ -202,7 +197,7 @@ def larger_domains(rng: Random) -> Cases:
         pattern = one_value_unaffected(position)
         for shape, givens in ("x>y", ""), ("x>y g", "g"):
             case = query(caster, shape, givens, False, deviating(pattern), y=FROM_ZERO)
-            yield from (case[:3] + (case[3:] if givens else (None,)), swapped(case))
+            yield from (case if givens else (*case[:3], None), swapped(case))
     # The pairs of equal position fit, and no others do.
     pattern = [[0, 1, -1], [-1, 0, 1], [1, -1, 0]]
     yield query(caster, "x>y", "", False, deviating(pattern), x=THREE, y=THREE)

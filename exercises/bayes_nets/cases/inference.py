@@ -201,6 +201,10 @@ def shared_variables(rng: Random) -> Cases:
         yield cast.net, cast.bind(hypothesis), cast.bind(givens)
     # The shared variable still matters as a given once it has left the hypothesis.
     yield from conditionals(caster, [("a>c<b", "a1c0", "c0b1")])
+    # Of three shared variables, only the first or only the last disagrees.
+    cast = caster.numeric("a>b c")
+    for hypothesis in "a0b1c1", "a1b1c0":
+        yield cast.net, cast.bind(hypothesis), cast.bind("a1b1c1")
     # Two values can disagree without one being the negation of the other.
     cast = caster.numeric("a", a=THREE)
     yield cast.net, cast.bind("a0"), cast.bind("a1")

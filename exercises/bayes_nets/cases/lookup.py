@@ -17,15 +17,22 @@ DROPPED: tuple[Query, ...] = (
     *(("a>p>x", "ap"), ("a<p>x", "pa"), ("p>x>c<a", "ap"), ("p>x>c p>c a", "pa")),
     *(("p>x<q", "q0p1"), ("a>p>x<q", "p0a1q1"), ("p>x<q p>q a", "qpa"), ("p>x<q p>a<q", "aq0p0")),
     *(("a>p>x p>b c", "abpc"), ("a>b>p>x", "pa"), ("p>x<q r>x a", "paqr")),
+    ("p>x a b c d", "abpcd"),
 )
 PARENT_MISSING: tuple[Query, ...] = (
     *(("p>x a", "a"), ("a>p>x", "a"), ("a<p>x", "a"), ("p>x<q", "p"), ("p>x<q", "q")),
-    *(("p>x<q a b", "pab"), ("p>x<q r>x a", "pqa"), ("a>p>x<q p>q", "qa")),
+    *(("p>x<q a b", "pab"), ("p>x<q a", "qa"), ("a>p>x<q p>q", "qa")),
 )
 DESCENDANT_GIVEN: tuple[Query, ...] = (
     *(("x>c", "c"), ("x>c a", "c0a1"), ("x>c a", "a0c1"), ("x>c>d", "d"), ("p>x>c", "pc")),
     *(("p>x>c a", "pc0a"), ("p>x>c<a", "cap"), ("p>x>c>d", "d0p"), ("p>x>c p>c", "cp")),
-    *(("x>c>d a", "ad"), ("c<x>d a", "cda"), ("x>c>d>e a", "ea"), ("p>x>c>d a>p", "apd")),
+    *(
+        ("x>c>d a", "ad"),
+        ("c<x>d a", "cda"),
+        ("c<x>d a", "da"),
+        ("x>c>d>e a", "ea"),
+        ("p>x>c>d a>p", "apd"),
+    ),
     *(("x>c>d>e>f>g a", "ag"), ("p>x>c a", "ca")),
 )
 
@@ -36,13 +43,12 @@ def simplifications(caster: Caster, queries: Sequence[Query]) -> Cases:
         yield cast.net, cast["x"], cast.bind(givens)
 
 
-def simplifications_in_every_order(caster: Caster, shape: str, givens: str) -> Cases:
+def simplifications_in_every_order(caster: Caster, shape: str, givens: str, moving: str) -> Cases:
     """For code that looks at only the first or last parent, child or given."""
-    names = caster.names(4)
-    for order in orders(shape):
-        if order[0] == "x":
-            cast = caster.structure(shape, order, names)
-            yield cast.net, cast["x"], cast.shuffled(givens)
+    names = caster.names(5)
+    for order in orders(moving):
+        cast = caster.structure(shape, order + "xa", names)
+        yield cast.net, cast["x"], cast.shuffled(givens)
 
 
 def lookups(caster: Caster, queries: Sequence[Query]) -> Cases:
@@ -64,7 +70,7 @@ def parent_missing(rng: Random) -> Cases:
     caster = Caster(rng)
     twins = (("p>x a", "p1a"), ("p>x<q a", "p1q1a"))
     yield from simplifications(caster, (*PARENT_MISSING, ("p>x", ""), *twins))
-    yield from simplifications_in_every_order(caster, "p>x<q a", "pa")
+    yield from simplifications_in_every_order(caster, "p>x<q r>x a", "pqa", "pqr")
 
 
 @check("simplify_givens", "a descendant that is given", weight=3)
@@ -72,7 +78,7 @@ def descendant_given(rng: Random) -> Cases:
     caster = Caster(rng)
     twins = (("x>c a", "a"), ("p>x>c>d a", "p1a"))
     yield from simplifications(caster, (*DESCENDANT_GIVEN, *twins))
-    yield from simplifications_in_every_order(caster, "c<x>d a", "ca")
+    yield from simplifications_in_every_order(caster, "c<x>d x>e a", "ca", "cde")
 
 
 @check("simplify_givens", "names of several letters")

@@ -85,12 +85,12 @@ def crowded(shape: str) -> bool:
 @check(SEPARATION, "marginal independence", weight=2)
 def nothing_observed(rng: Random) -> Cases:
     caster = Caster(rng)
-    for shape in "x y", "x>y", "x<a>y", "x>a<y":
+    for shape in "x<a>y", "x>a<y":
         cast = caster.structure(shape)
         for nothing in NOTHING:
             yield cast.net, cast["x"], cast["y"], *nothing
     shapes = [shape for length in (1, 2, 3) for shape, _, _ in trails(length)]
-    shapes += ["x>a<y a>b", "a>x b>y", "x<a<b>c>y", "x>a>b>c>y", "x<a<b<c<y", "x<a>b<c>y"]
+    shapes += ["x y", "x>a<y a>b", "a>x b>y", "x<a<b>c>y", "x>a>b>c>y", "x<a<b<c<y", "x<a>b<c>y"]
     shapes += ["x<a<b<c>d>e>f>y", "a>x<b a>y", "a>x<b c>y<b", "x>a<y a>b>c>d"]
     yield from ask(caster, ((shape, "") for shape in shapes))
     yield from ask(caster, (loop for loop in small_loops() if not loop[1]))
@@ -173,6 +173,7 @@ def several_trails(rng: Random) -> Cases:
             # The only open trail is not the shortest one.
             *(("x>a>y x>b>c>y", "a"), ("x>a<y x<b>c>y g", "g"), ("x<a>y x>b<c>y", "ab")),
             *(("x>a>y x>b>c>y", "ac"), ("x>a>y x>b>y x>c>y", "ab"), ("x>a>y x>b>y x>c>y", "abc")),
+            ("x>a>y x>b>y x>c>y x>d>y", "abcd"),
             *(("x>a>y x>b>y x>c>y x>d>e>y", "abc"), ("x>a<y x>b<y x>c<y x>d>e<y", "e")),
             # A collider whose given descendant is also on another trail.
             *(("x>a<y a>g<b x>b", "g"), ("x>a<b>c<y a>g<c", "g"), ("x>a<b>c<y a>g<c", "gb")),

@@ -79,7 +79,7 @@ def every_ranking(rng: Random, seen: int | None) -> Cases:
 
 @check("getEU", "any number of states and actions", weight=2)
 def any_table(rng: Random) -> Cases:
-    for size, choices, at in (1, 1, 0), (2, 2, 0), (2, 3, 2), (3, 2, 1), (4, 4, 1), (6, 1, 0):
+    for size, choices, at in (1, 1, 0), (2, 2, 0), (2, 3, 2), (3, 2, 1), (4, 4, 3), (6, 1, 0):
         belief, table, actions = problem(rng, size, choices)
         yield actions[at], belief, table
     # With actions named after states, as the wells are, reading the table sideways raises no error.
@@ -213,7 +213,7 @@ def special_tests(rng: Random) -> Cases:
     # A rare result that changes everything.
     rare = rng.randint(11, 99) / 1e5
     warning = {yes: {a: rare, b: 0}, no: {a: 1 - rare, b: 1}}
-    gamble = {a: {"go": -2, "stay": 3}, b: {"go": 90, "stay": 3}}
+    gamble: Rewards = {a: {"go": -2, "stay": 3}, b: {"go": 90, "stay": 3}}
     yield pricing(prior, warning, gamble)
     # Guessing the state: both results are equally likely and equally good.
     for prize, penalty in (rng.randint(11, 99), 0), (rng.randint(11, 99) / 100_000, 0), (7, -7):
