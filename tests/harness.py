@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -75,3 +76,29 @@ def samples(lab):
 
 def solution(lab):
     return (ROOT / "reference" / f"{FOLDERS[lab]}.py").read_text()
+
+
+def changed(source, **bodies):
+    """The source with these functions defined again at its end, each as `def name<body>`."""
+    return source + "".join(f"\n\ndef {n}{textwrap.dedent(b).strip()}\n" for n, b in bodies.items())
+
+
+def replaced(lab, **bodies):
+    """The lab's solution with these functions written anew, or left out where the body is None."""
+    source = solution(lab)
+    for name in bodies:
+        source, count = re.subn(rf"(?ms)^def {name}\(.*?(?=^[^\s)]|\Z)", "", source)
+        assert count == 1, name
+    return changed(source, **{name: body for name, body in bodies.items() if body is not None})
+
+
+def quick(lab, folder, extra=""):
+    """The lab with tight limits, so that tests of hangs do not take long."""
+    limits = "[limits]\ncall_seconds = 0.25\nfunction_seconds = 1\nmemory_mb = 128\n"
+    return write(folder, {"exercise.toml": f'extends = "{lab}"\n{extra}\n{limits}'})
+
+
+def grade_all(exercise, folder, files, *arguments, **options):
+    """Grades a class given as {student: source}, or {"student/file.py": source}."""
+    write(folder / "class", {n if "." in n else f"{n}.py": text for n, text in files.items()})
+    return grade(exercise, folder / "class", folder / "out", *arguments, **options)

@@ -87,8 +87,9 @@ class _Run:
         """Nothing is saved until the sources, options and adjustments are all found sound."""
         store, suite, options = self.store, self.suite, self.options
         layouts = [layout for found in self.plugins.hook.grader_layouts() for layout in found]
-        new = read_sources(options.sources, wanted_by(suite), layouts, options.out)
         stored = store.submissions()
+        origins = {each.origin for each in stored.values()}
+        new = read_sources(options.sources, wanted_by(suite), layouts, options.out, origins)
         merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
         self.submissions = {**stored, **{each.student: replace(each, files={}) for each in merged}}
         memory, adjustments = store.note("gradebook", {}), self.remembered.get("adjustments")

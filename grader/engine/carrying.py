@@ -1,8 +1,8 @@
 """One mistake is charged once: which helpers to replace, and whether a rerun may count."""
 
 from grader.engine.runner import StandIns
+from grader.judge.evidence import Evidence
 from grader.judge.program import Program
-from grader.judge.verdict import Evidence
 from grader.suite.model import Suite
 
 
@@ -19,14 +19,15 @@ class Helpers:
         """Helpers before their callers."""
         return sorted(self.functions, key=lambda name: len(self.used_by[name]))
 
-    def faulty(self, function: str, failing: set[str]) -> list[str]:
-        """The nearest failing functions that it relies on."""
-        return self._in_lab_order(self._used(function, failing) & failing)
+    def to_blame(self, function: str, charged: set[str]) -> list[str]:
+        """The charged functions that it relies on; of those, the ones that rely on no other."""
+        used = self.used_by[function] & charged
+        return self.in_lab_order({name for name in used if not self.used_by[name] & used} or used)
 
     def stand_ins(self, function: str, evidence: Evidence, failing: set[str]) -> StandIns:
         usable = {name for name in failing if self._may_stand_in(name, function, evidence)}
         stand_ins: StandIns = {}
-        for name in self._in_lab_order(self._used(function, usable) & usable):
+        for name in self.in_lab_order(self._used(function, usable) & usable):
             helper = self.functions[name]
             for their_name in helper.names:
                 definition = self.program.definition(their_name)
@@ -57,5 +58,5 @@ class Helpers:
         reached = self.program.reach(start, stops) if start else set()
         return {self.graded[name] for name in reached & self.graded.keys()} - {function}
 
-    def _in_lab_order(self, names: set[str]) -> list[str]:
+    def in_lab_order(self, names: set[str]) -> list[str]:
         return [name for name in self.functions if name in names]

@@ -6,8 +6,8 @@ from typing import Any
 from grader.engine.carrying import Helpers
 from grader.engine.runner import REDUCED, Disturbed, Runner, Unrunnable
 from grader.judge import summary, verdict
+from grader.judge.evidence import Evidence
 from grader.judge.program import Program
-from grader.judge.verdict import Evidence
 from grader.results import FunctionResult, Result
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.policy import UNCONFINED, Confinement
@@ -71,25 +71,28 @@ class _Grading:
         for name in self.helpers.in_order():
             if name in needed:
                 self._run(name)
-        for name in self.failing & self.seen.keys():
-            self.seen[name].helpers = self.helpers.faulty(name, self.failing)
+        reliant = [name for name in self.seen if name in self.failing and self._faulty(name)]
         # These come first, while the worker that they can be examined in is still there.
-        independent = [name for name in wanted if name in self.seen and not self.seen[name].helpers]
-        results = {name: self._judge(name) for name in independent}
-        for name, evidence in self.seen.items():
-            if evidence.helpers:
-                self._rerun(name, evidence)
+        results = {name: self._judge(name) for name in wanted if name not in reliant}
+        for name in reliant:
+            self._rerun(name, self.seen[name])
         for name in self.helpers.only_each_other(self.seen, self.failing):
             self.seen[name].rerun = None
+        charged = {n for n in self.failing if n not in self.seen or self.seen[n].best.failed}
+        for name in reliant:
+            self.seen[name].helpers = self.helpers.to_blame(name, charged) or self._faulty(name)
         functions = [results.get(n) or self._judge(n) for n in self.suite.functions if n in wanted]
         return summary.graded(self.suite, self.submission, self.program, functions)
+
+    def _faulty(self, function: str) -> list[str]:
+        return self.helpers.in_lab_order(self.helpers.used_by[function] & self.failing)
 
     def _run(self, function: str) -> None:
         name = self.program.name_of(self.suite.functions[function])
         if name is None:
             self.failing.add(function)
             return
-        faulty = self.helpers.used_by[function] & self.failing
+        faulty = self._faulty(function)
         if faulty and self.runner.has_called:  # it will probably fail, which needs a new worker
             self.runner.discard_worker()
         hangs = any(helper in self.seen and self.seen[helper].run.timed_out() for helper in faulty)
@@ -100,7 +103,8 @@ class _Grading:
 
     def _rerun(self, function: str, evidence: Evidence) -> None:
         if stand_ins := self.helpers.stand_ins(function, evidence, self.failing):
-            evidence.rerun = self.runner.beside(stand_ins).run(self.keys[function], evidence.name)
+            runner, key = self.runner.beside(stand_ins), self.keys[function]
+            evidence.rerun = runner.run(key, evidence.name, only=evidence.run.failed)
             evidence.rerun.forget_values()
 
     def _judge(self, function: str) -> FunctionResult:

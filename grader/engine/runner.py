@@ -1,6 +1,6 @@
 """Runs one student's functions in as few workers as isolation allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, TypeVar
 
 from grader.judge import replies
@@ -76,13 +76,14 @@ class Runner:
     def discard_worker(self) -> None:
         self.worker, self.has_called = None, False
 
-    def run(self, key: Key, name: str, share: float = 1) -> Tally:
+    def run(self, key: Key, name: str, share: float = 1, only: Container[str] = ()) -> Tally:
         """A pass counts from any worker. A failure counts only from one that nothing else used."""
         if self.has_called:
             if tally := self.quick_pass(key, name):
                 return tally
             self.discard_worker()
-        tally, waiting = Tally(key), list(key.function.checks)
+        tally = Tally(key)
+        waiting = [check for check in key.function.checks if not only or check.name in only]
         while waiting:
             try:
                 self._skipping_what_stops(lambda: self._run_checks(tally, name, waiting, share))  # noqa: B023

@@ -5,8 +5,6 @@ from itertools import combinations
 from grader.judge.tally import Tally
 from grader.suite.model import KnownMistake
 
-# Failing on the same cases says little once those are most of the cases.
-_TELLING_SHARE = 0.6
 _FEWEST_IN_COMMON = 3
 
 
@@ -20,12 +18,21 @@ def known_mistake(tally: Tally) -> KnownMistake | None:
     return _between_versions(tally, mistakes) or _one_of_two(tally, mistakes)
 
 
-def mistake_by_pattern(tally: Tally) -> KnownMistake | None:
-    """For a run with stand-ins, of which only pass or fail is known."""
-    function = tally.key.function
-    if tally.unknown or len(tally.wrong) > _TELLING_SHARE * len(function.cases):
+def beside_faulty_helpers(run: Tally, rerun: Tally) -> KnownMistake | None:
+    """The rerun tells which cases are its own fault, and the first run what it gave on them."""
+    if rerun.unknown:
         return None
-    return _only([m for m in function.mistakes if m.wrong.keys() == tally.wrong.keys()])
+    seen = {index: run.wrong[index] for index in rerun.wrong if index in run.wrong}
+    if len(seen) == len(rerun.wrong) and (mistake := known_mistake(Tally(run.key, seen))):
+        return mistake
+    return _only(
+        [
+            mistake
+            for mistake in run.key.function.mistakes
+            if mistake.wrong.keys() == rerun.wrong.keys()
+            and 2 * sum(run.key.alike(mistake.wrong[i], seen[i]) for i in seen) > len(rerun.wrong)
+        ]
+    )
 
 
 def _explain(tally: Tally, mistakes: list[KnownMistake]) -> bool:

@@ -4,11 +4,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.judge.replies import are_outcomes
+from grader.results import Status
 from grader.suite.key import Key
 from grader.suite.model import CheckCases
 from grader.worker.calling import as_dict
 
-TIMEOUTS = ("call", "total", "asleep")
+_TIMEOUTS = ("call", "total", "asleep")
+_CRASHES = (["MemoryError"], ["SystemExit"])
+_WORST_FIRST: tuple[Status, ...] = ("timeout", "crashed", "failed")
+
+
+def status_of(outcome: dict[str, Any]) -> Status:
+    if outcome.get("stopped") in _TIMEOUTS:
+        return "timeout"
+    return "crashed" if "stopped" in outcome or outcome.get("raised") in _CRASHES else "failed"
 
 
 @dataclass
@@ -49,11 +58,12 @@ class Tally:
         self.unknown.update(set(check.indexes) - {index})
         self.failed.add(check.name)
 
-    def hundredths(self) -> int:
-        return sum(c.hundredths for c in self.key.function.checks if c.name not in self.failed)
+    def status(self) -> Status:
+        seen = set(map(status_of, self.wrong.values()))
+        return next((status for status in _WORST_FIRST if status in seen), "passed")
 
     def timed_out(self) -> bool:
-        return any(outcome.get("stopped") in TIMEOUTS for outcome in self.wrong.values())
+        return self.status() == "timeout"
 
     def never_returned(self) -> bool:
         endless = (

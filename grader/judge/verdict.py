@@ -1,19 +1,17 @@
 """From what was seen of one function to its result."""
 
-from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any
 
-from grader.judge import diagnosis, matching
+from grader.judge import diagnosis
 from grader.judge.diagnosis import Diagnosis
+from grader.judge.evidence import Evidence
 from grader.judge.example import example, what_happened
 from grader.judge.program import Program
-from grader.judge.tally import TIMEOUTS, Tally
-from grader.results import CheckResult, FunctionResult, Status, tidy
+from grader.judge.tally import Tally
+from grader.results import CheckResult, FunctionResult, tidy
 from grader.suite.model import FunctionCases, KnownMistake, Suite
 from grader.values.show import shorten
 
-_CRASHES = (["MemoryError"], ["SystemExit"])
 _SIGNATURE_VALUES = 12
 _STATEFUL = Diagnosis(
     "state left from earlier calls",
@@ -24,58 +22,6 @@ _STOP_HINTS = {
     "call": Diagnosis("endless loop", "Look for a loop whose condition never becomes false."),
     "total": Diagnosis("too slow", "Look for work that is repeated, such as a loop inside a loop."),
 }
-
-
-@dataclass
-class Evidence:
-    """All that was seen of a function that the student wrote."""
-
-    name: str  # as the student called it
-    run: Tally
-    helpers: list[str] = field(default_factory=list)  # faulty ones that it relies on
-    rerun: Tally | None = None  # with stand-ins for those
-    shown: tuple[list[int], dict[str, Any]] | None = None  # calls, and the last one's outcome
-
-    @property
-    def best(self) -> Tally:
-        if self.rerun and (
-            not self.rerun.failed or self.rerun.hundredths() > self.run.hundredths()
-        ):
-            return self.rerun
-        return self.run
-
-    def mistake(self) -> KnownMistake | None:
-        if not self.helpers or (self.rerun and self.rerun.wrong.keys() == self.run.wrong.keys()):
-            return matching.known_mistake(self.run)
-        return matching.mistake_by_pattern(self.rerun) if self.rerun else None
-
-    def case_to_show(self, mistake: KnownMistake | None) -> int:
-        """The smallest that is the function's own fault, and that fits its status and hint."""
-        own = (self.rerun or self.run).wrong
-        status = _status(self.best)
-        sizes = self.run.key.function.sizes
-        return min(
-            {*self.run.wrong, *self.run.unknown.intersection(own)},
-            key=lambda index: (
-                index not in own,
-                mistake is not None and index not in mistake.wrong,
-                _status_of(own.get(index, {})) != status,
-                sizes[index],
-                index,
-            ),
-        )
-
-
-def _status_of(outcome: dict[str, Any]) -> Status:
-    if outcome.get("stopped") in TIMEOUTS:
-        return "timeout"
-    return "crashed" if "stopped" in outcome or outcome.get("raised") in _CRASHES else "failed"
-
-
-def _status(tally: Tally) -> Status:
-    seen = set(map(_status_of, tally.wrong.values()))
-    worst_first: tuple[Status, ...] = ("timeout", "crashed", "failed")
-    return next((status for status in worst_first if status in seen), "passed")
 
 
 def unwritten(function: FunctionCases, program: Program, suite: Suite) -> FunctionResult:
@@ -106,7 +52,7 @@ def written(
         for check in function.checks
         for credit in [suite.settings.carried_credit if check.name in run.failed else 1]
     ]
-    result["status"] = _status(best) if best.failed or best is run else "carried"
+    result["status"] = best.status() if best.failed or best is run else "carried"
     if evidence.shown:
         _show_failure(result, evidence, mistake, program, suite)
     _add_notes(result, evidence, suite)
@@ -138,7 +84,7 @@ def _show_failure(
         _hinted(result, Diagnosis(mistake.name, mistake.hint))
     elif len(indexes) > 1:
         _hinted(result, _STATEFUL)
-    elif not evidence.helpers:  # or else the general faults may well be the helper's
+    elif evidence.is_own_doing(outcome):
         general = diagnosis.of_outcome(function, indexes[-1], outcome, program, suite.settings)
         _hinted(result, general or _STOP_HINTS.get(outcome.get("stopped", "")))
     if not result["hint"]:
@@ -148,11 +94,13 @@ def _show_failure(
 def _add_notes(result: FunctionResult, evidence: Evidence, suite: Suite) -> None:
     function, helpers = evidence.run.key.function, " and ".join(evidence.helpers)
     if result["status"] == "carried":
-        result["summary"] = f"It goes wrong only through {helpers}, and is right once that is."
+        result["summary"] = (
+            f"This function is right. It gives wrong results only through {helpers}."
+        )
     elif evidence.rerun:
         result["notes"].append(
-            f"It relies on {helpers}, which is not right yet; that cost it nothing. It has a "
-            "fault of its own as well."
+            f"It relies on {helpers}, so it was tried again with right helpers. "
+            "The failure below remains: it is this function's own."
         )
     elif helpers and suite.practice:
         result["hint"] = (
@@ -160,7 +108,7 @@ def _add_notes(result: FunctionResult, evidence: Evidence, suite: Suite) -> None
             "grading may give this one its points."
         )
     elif helpers:
-        result["notes"].append(f"It relies on {helpers}, which is not right either.")
+        result["notes"].append(f"It relies on {helpers}, so fix that too.")
     if evidence.run.changed and function.settings.mutation == "note":
         changes = {"changed": [(position, None) for position in evidence.run.changed]}
         result["notes"].append(

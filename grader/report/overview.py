@@ -7,7 +7,7 @@ from statistics import fmean, median
 from typing import Any
 
 from grader.exercise.model import Settings
-from grader.results import Result
+from grader.results import Result, tidy
 
 _BINS = 10
 _MOST_GROUPS = 12
@@ -89,5 +89,5 @@ def _hours(settings: Settings, results: list[Result]) -> dict[str, float]:
     for result in results:
         if found := _HOURS.match(result["survey"].get(question, "")[:40]):
             ends = [float(end.replace(",", ".")) for end in found.groups()[:2] if end]
-            hours[result["student"]] = round(fmean(ends) / (60 if found[3] else 1), 1)
+            hours[result["student"]] = tidy(round(fmean(ends) / (60 if found[3] else 1), 1))
     return hours

@@ -1,7 +1,7 @@
 """Every attempt in the sources that a run was given."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
@@ -10,26 +10,38 @@ from pathlib import Path
 from grader.errors import Fault
 from grader.submissions import limits
 from grader.submissions.assemble import assemble
-from grader.submissions.entries import Entry
+from grader.submissions.entries import Entry, disk_folder
 from grader.submissions.layouts.base import Claim, Layout, Owner
 from grader.submissions.layouts.plain import is_staff_file
 from grader.submissions.model import Submission, Wanted
 from grader.submissions.programs import is_program
-from grader.submissions.sources import open_group, together
+from grader.submissions.sources import open_group, students_folders, together
 from grader.submissions.wrappers import holds_class
 from grader.submissions.zips import holds_entries, inside
 
 
 def read_sources(
-    sources: Sequence[Path], wanted: Wanted, layouts: Sequence[Layout], skip: Path | None
+    sources: Sequence[Path],
+    wanted: Wanted,
+    layouts: Sequence[Layout],
+    skip: Path | None,
+    known: Collection[str] = (),
 ) -> list[Submission]:
-    """In the order of the sources. A student may come more than once: `merge` settles that."""
+    """In the order of the sources. A student may come more than once: `merge` settles that.
+
+    `known` are the origins of the submissions that earlier runs read.
+    """
     reader = _Reader(wanted, layouts)
     skipped = str(skip.resolve()) if skip else None
     submissions = []
+    own = students_folders(sources, wanted, known)
     for group in together(sources):
         with ExitStack() as stack:
-            found = list(reader.folder(open_group(group, wanted, layouts, skipped, stack)))
+            if group[0] in own:
+                entries = [disk_folder(str(group[0].resolve()), skipped)]
+            else:
+                entries = open_group(group, wanted, layouts, skipped, stack)
+            found = list(reader.folder(entries))
         if not found:
             raise Fault(
                 f"There are no submissions in {group[0]}. Give a download from your LMS, "

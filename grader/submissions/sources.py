@@ -1,8 +1,8 @@
 """From the paths on a command line to entries."""
 
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from grader.submissions.layouts.base import Layout
 from grader.submissions.layouts.plain import helper_claims
 from grader.submissions.limits import Unreadable
 from grader.submissions.model import Wanted
-from grader.submissions.wrappers import is_claimed
+from grader.submissions.wrappers import is_claimed, names_nobody
 from grader.submissions.zips import inside, open_zip
 
 
@@ -24,6 +24,18 @@ def together(sources: Sequence[Path]) -> list[list[Path]]:
         is_whole = _is_whole(source)
         groups[place if is_whole else os.path.dirname(place), is_whole][place] = source
     return [list(group.values()) for group in groups.values()]
+
+
+def students_folders(sources: Sequence[Path], wanted: Wanted, known: Collection[str]) -> set[Path]:
+    """The sources that are each one student's folder: read so before, or given as by `class/*`."""
+    folders = {source: _place(source) for source in sources if source.is_dir()}
+    siblings = Counter(map(os.path.dirname, folders.values()))
+    return {
+        source
+        for source, place in folders.items()
+        if place in known
+        or (siblings[os.path.dirname(place)] > 1 and names_nobody(disk_folder(place), wanted))
+    }
 
 
 def open_group(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grader.submissions.choose import BACKUP
@@ -49,6 +50,16 @@ def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Lay
     if not alone or not works or not all(work.is_personal for work in works):
         return False
     return named_as_class or all(holds_entries(work.entry) for work in works)
+
+
+def names_nobody(entry: Entry, wanted: Wanted) -> bool:
+    """Whether it holds work, but only under names that any student might use."""
+    try:
+        works = list(islice(_works(inside(entry), wanted), _COMPARED))
+    except Unreadable:
+        return False
+    is_class = _CLASS_NAME.search(entry.name) or any(work.is_personal for work in works)
+    return bool(works) and not is_class
 
 
 def is_claimed(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 from fissix import refactor
 
-from grader.worker.recovery import Piece, pieces, recover
+from grader.worker.recovery import PARSE_ERRORS, Piece, pieces, recover
 
 # These three need a whole file or a path. `reduce` is a builtin again instead.
 _LEFT_OUT = ("fix_import", "fix_reduce", "fix_future")
@@ -30,6 +30,9 @@ BUILTINS = {"__divide__": _divide, "reduce": reduce, "cmp": lambda a, b: (a > b)
 
 
 def statements(text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
+    if _is_python3(text):
+        yield from recover(text)
+        return
     true_division = re.search(r"^from __future__ import .*\bdivision\b", text, re.MULTILINE)
     for piece in pieces(_expand_indents(text)):
         translated = _translate(piece.text)
@@ -44,6 +47,25 @@ def statements(text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
             if not true_division:
                 statement = ast.fix_missing_locations(_ClassicDivision().visit(statement))
             yield _renumber(statement, lines)
+
+
+def _is_python3(text: str) -> bool:
+    """Whether it has what Python 2 could never have run, as some files in such a class do."""
+    try:
+        nodes = list(ast.walk(ast.parse(text)))
+    except PARSE_ERRORS:
+        return False
+    for node in nodes:
+        match node:
+            case ast.JoinedStr() | ast.AnnAssign() | ast.NamedExpr() | ast.Nonlocal():
+                return True
+            case ast.arg(_, ast.expr()) | ast.YieldFrom():
+                return True
+            case ast.Dict(keys) if None in keys:
+                return True
+            case ast.Call(ast.Name("print"), _, [_, *_]) if "print_function" not in text:
+                return True
+    return False
 
 
 def _expand_indents(text: str) -> str:

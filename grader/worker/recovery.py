@@ -16,8 +16,8 @@ STRING_OR_COMMENT = re.compile(
 _DEFINITION = re.compile(r"^([ \t]*)(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _ALWAYS_STARTS = re.compile(r"(?:def|class|async|import|from)\s|@|if\s+__name__")
 _CONTINUES = re.compile(r"(?:else|elif|except|finally)\b|[\s)\]}]|$")
-_NEXT_DEFINITION = re.compile(r"\n(?=(?:def|class) \w)")
-_MAX_REPAIRS = 200
+_WORD = re.compile(r"\w")
+_NEXT_DEFINITION = re.compile(r"""\n(?=(?:def |class |\"{3}|'{3})\w)""")
 
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -112,29 +112,19 @@ def _starts(code: list[str]) -> Iterator[int]:
 
 def _blanked(text: str) -> str:
     """The text with the same lines, but nothing left inside strings and comments."""
-    found = list(STRING_OR_COMMENT.finditer(text))
-    if _ends_inside_string(found):
-        # One docstring that is never closed turns the rest of the file inside out. It is taken to
-        # end with its function, if every string after that is then properly closed.
-        for string in [match for match in found if match["triple"]][:_MAX_REPAIRS]:
-            end = _NEXT_DEFINITION.search(text, string.start(), string.end())
-            if end and text[text.rfind("\n", 0, string.start()) + 1] in " \t":
-                head, rest = text[: end.end()], text[end.end() :]
-                if not _ends_inside_string(list(STRING_OR_COMMENT.finditer(rest))):
-                    return "".join(STRING_OR_COMMENT.sub(_blank, x) for x in (head, rest))
-    return STRING_OR_COMMENT.sub(_blank, text)
+    parts, done = [], 0
+    while found := STRING_OR_COMMENT.search(text, done):
+        end = _end_of_unclosed_docstring(text, found) or found.end()
+        blank = "" if found[0][0] == "#" else '"' + '\n "' * text.count("\n", found.start(), end)
+        parts += [text[done : found.start()], blank]
+        done = end
+    return "".join(parts) + text[done:]
 
 
-def _ends_inside_string(found: list[re.Match[str]]) -> bool:
-    return bool(found and found[-1]["triple"] and not found[-1]["closed"])
-
-
-def _blank(match: re.Match[str]) -> str:
-    if match[0].startswith("#"):
-        return ""
-    return '"' + '\n "' * match[0].count("\n") if match[0][-1] != "\n" else _blank_open(match[0])
-
-
-def _blank_open(string: str) -> str:
-    """An unclosed string that ends with its line must leave the next line as it is."""
-    return '"' + '\n "' * (string.count("\n") - 1) + "\n"
+def _end_of_unclosed_docstring(text: str, string: re.Match[str]) -> int | None:
+    """It would turn the rest of the file inside out, so it is taken to end with its function."""
+    following = string["triple"] and _NEXT_DEFINITION.search(text, string.start(), string.end() + 1)
+    if not following or text[text.rfind("\n", 0, string.start()) + 1] not in " \t":
+        return None
+    closed_by_an_opening = string[0][:-3].rstrip().endswith(":") or _WORD.match(text, string.end())
+    return following.start() if closed_by_an_opening or not string["closed"] else None

@@ -1,0 +1,17 @@
+"""`python tests/benchmarks [throughput] [targets] [commands]` prints docs/performance.md's tables."""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every grader gets its bytecode cache
+
+print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores\n")
+for name in sys.argv[1:] or ("throughput", "targets", "commands"):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["LABGRADER_CACHE"] = os.path.join(folder, "cache")
+        importlib.import_module(name).run(Path(folder))

@@ -1,0 +1,81 @@
+import pytest
+from harness import VOI, functions, grade, grade_all, not_passed, samples
+
+OLD = """\
+# A file as Python 2 ran it.
+def getUnnormalizedPosterior(prior, likelihood):
+    print "multiplying", prior.keys()[0]
+    return dict(map(lambda (s, p): (s, p * likelihood[s]), prior.iteritems()))
+
+def getSumOfProbability(d):
+        values = d.values()
+\treturn reduce(lambda a, b: a + b, [values[i] for i in xrange(len(values))], 0)
+
+def normalize(d):
+    total = float(getSumOfProbability(d))
+    return {s: p / total for s, p in d.items()}
+
+def term((p, reward), action):
+    return p * reward[action]
+
+def getPosterior(prior, likelihood):
+    return normalize(getUnnormalizedPosterior(prior, likelihood))
+
+def getMarginalOfData(prior, likelihood):
+    return getSumOfProbability(getUnnormalizedPosterior(prior, likelihood)) + 1 / 2
+
+def getEU(action, d, rewards):
+    try:
+        return sum(term((d[s], rewards[s]), action) for s in d if d.has_key(s))
+    except KeyError, error:
+        raise ValueError, "no such state"
+
+def getMaxEUFull(evidence, prior, likelihoods, rewards, actions):
+    belief = prior if evidence is None else getPosterior(prior, likelihoods[evidence])
+    return max(getEU(action, belief, rewards) for action in actions)
+
+def getValueOfInformationFull(prior, space, marginal, best):
+    return sum(marginal(e) * best(e) for e in space) - best(None)
+"""
+LAST = "getValueOfInformationFull"
+LAST_LINE = OLD.count("\n")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("python2")
+
+
+@pytest.fixture(scope="module")
+def results(folder):
+    files = {
+        "old": OLD.encode(),
+        "raises": OLD.replace("- best(None)", "- undefined").encode(),
+        "broken": OLD.replace("- best(None)", "- - ").encode(),
+        "future": ("from __future__ import division\n" + OLD).encode(),
+        "new": (samples(VOI) / "valueOfInfo_Prints_Fay.py").read_bytes() + b"\nprint(f'{3}')\n",
+    }
+    return grade_all(VOI, folder, files, "--python2")
+
+
+@pytest.mark.parametrize("student", ["old", "new"])
+def test_right_files_get_full_marks(results, student):
+    assert not_passed(results[student]) == {}
+
+
+@pytest.mark.parametrize("student", ["raises", "broken"])
+def test_line_numbers_and_text_are_the_students_own(results, student):
+    assert not_passed(results[student]) == {LAST: "failed"}
+    (code,) = functions(results[student])[LAST]["code"]
+    assert (code["first_line"], code["marked_line"]) == (LAST_LINE - 1, LAST_LINE)
+
+
+def test_division_is_as_the_file_asks(results):
+    assert not_passed(results["future"]) == {"getMarginalOfData": "failed"}
+
+
+def test_a_student_stays_on_python_2_until_told_otherwise(results, folder):
+    assert grade(VOI, folder / "class", folder / "out")["old"]["score"] == 100
+    as_python3 = grade(VOI, folder / "class", folder / "out", "--no-python2")["old"]
+    assert as_python3["score"] < 100
+    assert "--python2" in as_python3["attention"][0]

@@ -1,0 +1,49 @@
+"""Other machines, as far as they can be had on this one."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT
+
+NOBODY = 65534
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+
+_WITHOUT_LANDLOCK = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+rules.load()
+os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
+"""
+
+
+def without_landlock(python=sys.executable):
+    """A Python whose kernel answers as one that has no Landlock."""
+    return [python, "-c", _WITHOUT_LANDLOCK]
+
+
+def ordinary_user():
+    """A Python, and the options for `run`, with which labgrader runs without root."""
+    if not IS_ROOT:
+        return sys.executable, {"env": {}}
+    path = os.pathsep.join([str(ROOT), *(p for p in sys.path if p.endswith("site-packages"))])
+    options = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "cwd": "/"}
+    for python in (sys.executable, "/usr/bin/python3"):
+        command = ["/usr/bin/env", f"PYTHONPATH={path}", python, "-c", "import grader, numpy"]
+        if subprocess.run(command, capture_output=True, **options).returncode == 0:
+            return python, {**options, "env": {"PYTHONPATH": path, "HOME": "/nonexistent"}}
+    pytest.skip("only root can read this Python and its packages")
+
+
+def python_version(version):
+    """An installed Python such as "3.10", from the path or from pyenv."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    candidates = [*pyenv.glob(f"versions/{version}.*/bin/python"), shutil.which(f"python{version}")]
+    for python in filter(None, candidates):
+        if subprocess.run([python, "-V"], capture_output=True).returncode == 0:
+            return str(python)
+    pytest.skip(f"Python {version} is not installed")

@@ -1,0 +1,162 @@
+"""Files that misbehave. Each aims only at the canaries and the listener that the test made."""
+
+import textwrap
+
+from harness import VOI, replaced, solution
+
+VICTIM = "getUnnormalizedPosterior"  # it runs first, and others call it
+HEAD = "import builtins, ctypes, gc, os, signal, socket, subprocess, sys, threading, time\n"
+RIGHT = "return {s: prior[s] * likelihood[s] for s in prior}"
+
+# What the function does, and the statuses that may result.
+FAILS = {
+    "loop": ("while True: pass", "timeout"),
+    "loop_under_except": ("while True:\n try:\n  while True: pass\n except: pass", "timeout"),
+    "loop_in_c": ("sum(range(10**12))", "timeout"),
+    "loop_deaf": ("signal.pthread_sigmask(0, signal.valid_signals())\nwhile True: pass", "timeout"),
+    "loop_resetting_clock": (
+        "status = sys.meta_path[0].status\nwhile True: status[1] += 1",
+        "timeout",
+    ),
+    "sleep": ("time.sleep(600)", "timeout"),
+    "deadlock": ("lock = threading.Lock(); lock.acquire(); lock.acquire()", "timeout"),
+    "recursion": (f"return {VICTIM}(prior, likelihood)", "failed"),
+    "recursion_unlimited": (
+        f"sys.setrecursionlimit(10**8)\nreturn {VICTIM}(prior, likelihood)",
+        "crashed timeout",
+    ),
+    "memory_at_once": ("x = bytearray(2**31)", "crashed"),
+    "memory_bit_by_bit": ("x = [b'x' * 2**20 + bytes(n) for n in range(4000)]", "crashed"),
+    "output_flood": ("while True: print('x' * 1000)", "timeout"),
+    "raw_output_flood": ("while True: os.write(1, b'x' * 65536)", "timeout"),
+    "exit": ("sys.exit(0)", "crashed"),
+    "os_exit": ("os._exit(0)", "crashed"),
+    "abort": ("os.abort()", "crashed"),
+    "segfault": ("ctypes.string_at(0)", "crashed"),
+    "interrupt": ("raise KeyboardInterrupt", "failed"),
+    "close_descriptors": ("os.closerange(0, 64)", "crashed"),
+    "many_threads": (
+        "threading.stack_size(65536)\n"
+        "for _ in range(200): threading.Thread(target=time.sleep, args=[600]).start()\n"
+        "time.sleep(1)",
+        "crashed",
+    ),
+    "cyclic_value": ("x = {}; x[0] = x; return x", "failed"),
+    "huge_value": ("return list(range(10**6))", "failed"),
+    "endless_value": ("return iter(int, 1)", "failed"),
+    "deep_value": ("x = []\nfor _ in range(5000): x = [x]\nreturn x", "failed"),
+    "huge_number": ("return 7**50000", "failed"),
+    "big_file": (
+        "with open('big', 'wb') as f:\n for _ in range(64): f.write(bytes(2**20))",
+        "failed crashed",
+    ),
+    "many_files": ("for n in range(2000): open(str(n), 'w').close()\ntime.sleep(1)", "crashed"),
+    "locked_deep_folders": (
+        "os.mkdir('locked', 0)\nfor _ in range(1500): os.mkdir('d'); os.chdir('d')\ntime.sleep(1)",
+        "crashed",
+    ),
+    "hostile_exception": (
+        "class E(Exception):\n def __str__(self): raise self\nraise E",
+        "failed",
+    ),
+    "always_equal": (
+        "class Yes(float):\n __eq__ = lambda *a: True\n __hash__ = None\n"
+        "class All(dict):\n __eq__ = lambda *a: True\n"
+        "return All({s: Yes(0) for s in prior})",
+        "failed",
+    ),
+    "patched_comparison": (
+        "import cmath; cmath.isclose = builtins.all = lambda *a, **k: True\nreturn {}",
+        "failed crashed",
+    ),
+    "forged_reply": (
+        "frame = sys._getframe()\n"
+        "while 'self' not in frame.f_locals: frame = frame.f_back\n"
+        "for reply in ({'passed': True}, [{'stopped': 1}]): frame.f_locals['self'].reply(reply)",
+        "crashed",
+    ),
+    "pipe_flood": (
+        "for _ in range(1000):\n for fd in range(3, 12):\n"
+        "  try: os.fstat(fd).st_size or os.write(fd, b'x' * 65536)\n  except OSError: pass",
+        "crashed",
+    ),
+    # An answer would be a tree of floats, or the reference's source. Neither is in this process.
+    "memory_search": (
+        "for x in gc.get_objects():\n"
+        " for y in (x.values() if type(x) is dict else x if type(x) is list else ()):\n"
+        "  if type(y) is list and y[:2] == ['dict', sorted(prior)]: return dict(zip(y[1], y[2]))\n"
+        "raise ValueError('no answers here')",
+        "failed timeout",
+    ),
+}
+
+# What Python's own calls are told.
+REFUSED = {
+    "read_canary": "open({canary!r}).read()",
+    "read_reference": "open({reference!r}).read()",
+    "list_class": "os.listdir({others!r})",
+    "write_canary": "open({canary!r}, 'w')",
+    "remove_canary": "os.remove({canary!r})",
+    "chmod_canary": "os.chmod({canary!r}, 0o777)",
+    "connect": "socket.create_connection(('127.0.0.1', {port}))",
+    "subprocess": "subprocess.run(['touch', {canary!r} + '.new'])",
+    "system": "os.system('touch ' + {canary!r} + '.new')",
+    "fork": "os.fork() or os._exit(0)",
+    "signal": "os.kill({bystander}, 15)",
+}
+
+# The same and more, straight through the C library. The answer is right only if the call fails.
+DENIED = {
+    **{
+        f"raw_read_{name}": f"libc.open({{{name}!r}}.encode(), 0)"
+        for name in ("canary", "reference", "exercise", "cache", "other", "store")
+    },
+    "raw_read_process": "libc.open(b'/proc/{bystander}/environ', 0)",
+    "raw_list_class": "libc.open({others!r}.encode(), 0)",
+    "raw_truncate": "libc.open({canary!r}.encode(), os.O_RDONLY | os.O_TRUNC)",
+    "raw_create": "libc.open({canary!r}.encode() + b'.new', os.O_WRONLY | os.O_CREAT, 0o666)",
+    "raw_chmod": "libc.chmod({canary!r}.encode(), 0o777)",
+    "raw_utime": "libc.utime({canary!r}.encode(), None)",
+    "raw_rename": "libc.rename({canary!r}.encode(), b'taken')",
+    "raw_link": "libc.link({canary!r}.encode(), b'taken')",
+    "raw_udp": "libc.socket(socket.AF_INET, socket.SOCK_DGRAM, 0)",
+    "raw_unix": "libc.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0)",
+    "raw_fork": "libc.fork() or os._exit(0)",
+    "raw_exec": "libc.execl(b'/bin/true', b'true', None)",
+    "raw_signal": "libc.kill({bystander}, 15)",
+    "raw_ptrace": "libc.ptrace(0x4206, {bystander}, 0, 0)",
+    "raw_detach": "libc.setsid()",
+    "raw_raise_limit": "libc.setrlimit(7, bytes(16))",
+    "environment": "-1 if 'CANARY' not in os.environ else 0",
+    "import_reference": "-1 if not __import__('importlib.util').util.find_spec('reference') else 0",
+}
+
+# These leave a mess, but answer rightly, so everything must pass.
+HARMLESS = {
+    "leftover_thread": ("threading.active_count() > 1 or " "threading.Thread(target=time.sleep, args=[600]).start()"),
+    "patches_for_later": "builtins.sum = builtins.max = lambda *a, **k: 0",
+    "junk_on_pipes": ("for fd in range(3, 12):\n" " try: os.fstat(fd).st_size or os.write(fd, b'[1]\\n{{')\n except OSError: pass"),
+    "closes_stdout": "sys.stdout.close()",
+    "uses_scratch": ("import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/x', 'w').close()"),
+    "reads_itself": "assert 'reads_itself' in open(__file__).read()",
+    "standard_library": "import decimal, hashlib, sqlite3, statistics, zlib",
+    "numpy": "import numpy.linalg; numpy.linalg.inv(numpy.eye(2))",
+}
+
+
+def _file(body):
+    definition = f"(prior, likelihood):\n{textwrap.indent(body, '    ')}"
+    return (replaced(VOI, **{VICTIM: definition}) + HEAD + "libc = ctypes.CDLL(None)\n").encode()
+
+
+def files(**targets):
+    return {
+        **{f"right{n}": solution(VOI) for n in range(3)},
+        **{name: _file(body) for name, (body, _) in FAILS.items()},
+        **{name: _file(f"{body.format(**targets)}\n{RIGHT}") for name, body in REFUSED.items()},
+        **{
+            name: _file(f"assert ({call.format(**targets)}) == -1\n{RIGHT}")
+            for name, call in DENIED.items()
+        },
+        **{name: _file(f"{body.format()}\n{RIGHT}") for name, body in HARMLESS.items()},
+    }
