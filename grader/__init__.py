@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from grader.exercise.figures import Svg as Svg
     from grader.exercise.figures import Table as Table
     from grader.hookspecs import hookimpl as hookimpl
+    from grader.sandbox.policy import Confinement as Confinement
+    from grader.submissions.layouts.base import Layout as Layout
+    from grader.submissions.layouts.base import Owner as Owner
+    from grader.submissions.layouts.base import claim as claim
     from grader.values.arguments import Lookup as Lookup
 
 __version__ = "0.1.0"
@@ -31,6 +35,8 @@ _HOMES = {
     ),
     "exercise.figures": "Graph Svg Table",
     "hookspecs": "hookimpl",
+    "sandbox.policy": "Confinement",
+    "submissions.layouts.base": "Layout Owner claim",
     "values.arguments": "Lookup",
 }
 

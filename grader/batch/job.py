@@ -86,9 +86,12 @@ class Job:
             _engines[key] = Engine(self.suite, self.confinement, self.secrets)
         return _engines[key]
 
+    def release(self) -> None:
+        """Ends what this process holds for the job. An executor calls it wherever tasks ran."""
+        release(self.id)
+
 
 def release(job_id: str) -> None:
-    """Ends what this process holds for a job. An executor calls it wherever tasks ran."""
     _pages.pop(job_id, None)
     for key in [key for key in _engines if key[:2] == (job_id, os.getpid())]:
         _engines.pop(key).close()

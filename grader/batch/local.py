@@ -11,8 +11,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from multiprocessing.util import Finalize
+from typing import Any
 
-from grader.batch.job import Done, Job, Task, release, working_folders
+from grader.batch.job import Done, Job, Task, working_folders
 from grader.hookspecs import hookimpl
 
 _QUEUED_FOR_EACH = 3
@@ -28,13 +29,13 @@ def _in_this_process(job: Job, tasks: Iterable[Task]) -> Iterator[Done]:
     try:
         yield from map(job.run, tasks)
     finally:
-        release(job.id)
+        job.release()
 
 
 def _in_a_pool(job: Job, tasks: Iterator[Task]) -> Iterator[Done]:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     running: set[Future[Done]] = set()
-    with ProcessPoolExecutor(job.jobs, context, _begin, (job,)) as pool:
+    with ProcessPoolExecutor(job.jobs, context, _begin, (job, context.Value("i", 0))) as pool:
         try:
             while True:
                 room = job.jobs * _QUEUED_FOR_EACH - len(running)
@@ -51,13 +52,22 @@ def _in_a_pool(job: Job, tasks: Iterator[Task]) -> Iterator[Done]:
             raise
 
 
-def _begin(job: Job) -> None:
+def _begin(job: Job, started: Any) -> None:
     global _job
     _job = job
+    with started.get_lock():
+        started.value += 1
+        _keep_to_one_core(started.value, job.jobs)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _abandon)
-    Finalize(None, release, [job.id], exitpriority=0)
+    Finalize(None, job.release, exitpriority=0)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _keep_to_one_core(number: int, jobs: int) -> None:
+    """This process and its worker take turns, and do so far faster when they share a core."""
+    if sys.platform == "linux" and jobs >= len(cores := sorted(os.sched_getaffinity(0))):
+        os.sched_setaffinity(0, [cores[number % len(cores)]])
 
 
 def _run(task: Task) -> Done:

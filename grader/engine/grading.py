@@ -93,9 +93,9 @@ class _Grading:
             self.failing.add(function)
             return
         faulty = self._faulty(function)
-        if faulty and self.runner.has_called:  # it will probably fail, which needs a new worker
-            self.runner.discard_worker()
         hangs = any(helper in self.seen and self.seen[helper].run.timed_out() for helper in faulty)
+        if hangs or (faulty and self.program.outline["may_leave_state"]):
+            self.runner.discard_worker()  # it will probably fail, and then need a new one anyway
         tally = self.runner.run(self.keys[function], name, REDUCED if hangs else 1)
         self.seen[function] = Evidence(name, tally)
         if tally.failed:
@@ -103,9 +103,8 @@ class _Grading:
 
     def _rerun(self, function: str, evidence: Evidence) -> None:
         if stand_ins := self.helpers.stand_ins(function, evidence, self.failing):
-            runner, key = self.runner.beside(stand_ins), self.keys[function]
-            evidence.rerun = runner.run(key, evidence.name, only=evidence.run.failed)
-            evidence.rerun.forget_values()
+            key, failed = self.keys[function], evidence.run.failed
+            evidence.rerun = self.runner.rerun(key, evidence.name, failed, stand_ins)
 
     def _judge(self, function: str) -> FunctionResult:
         evidence = self.seen.get(function)
@@ -130,10 +129,8 @@ class _Grading:
             )
 
         outcome = examine([index])
-        if first_time and not key.alike(
-            first_time, outcome
-        ):  # other functions' state may be to blame
-            self.runner.discard_worker()
+        if first_time and not key.alike(first_time, outcome):
+            self.runner.discard_worker()  # other functions' leftovers may be to blame
             outcome = examine([index])
         if not key.accepts(index, outcome):
             return [index], outcome

@@ -1,6 +1,7 @@
 """Runs one student's functions in as few workers as isolation allows."""
 
 from collections.abc import Callable, Container
+from functools import partial
 from typing import Any, TypeVar
 
 from grader.judge import replies
@@ -42,11 +43,12 @@ class Runner:
         self.skip: list[int] = []
         self.worker: Worker | None = None
         self.has_called = False  # whether some function has run in this worker
+        self.references: set[str] = set()  # the solution's functions that this worker has held
 
     def read(self) -> Program:
         submission, limits = self.submission, self.launcher.suite.settings.limits
         modules = {name: data for name, data in submission.files.items() if name.endswith(".py")}
-        self.worker = self.launcher.start(submission.files, self.preload)
+        self.worker = self.launcher.start(self.preload)
         share = limits.function_seconds / limits.call_seconds
         self.worker.ask(
             "read", share, main=submission.main, files=modules, python2=submission.python2
@@ -58,6 +60,7 @@ class Runner:
         if isinstance(outline, str):
             raise Unrunnable(outline)
         self.program = Program(submission.main, outline)
+        self._give_own_files()
         try:
             loaded = self._skipping_what_stops(self._load)
         except Stopped as stopped:
@@ -66,44 +69,57 @@ class Runner:
         self.program.callables, self.program.survey = loaded["callable"], loaded["survey"]
         return self.program
 
-    def beside(self, stand_ins: StandIns) -> "Runner":
-        """A runner whose workers hold stand-ins. Nothing that it learns reaches the report."""
-        runner = Runner(self.launcher, self.submission, self.alone)
-        runner.program = Program(self.program.main, self.program.outline)
-        runner.stand_ins, runner.skip = stand_ins, list(self.skip)
-        return runner
+    def rerun(self, key: Key, name: str, only: Container[str], stand_ins: StandIns) -> Tally:
+        """Runs some checks beside stand-ins. Nothing but pass or fail comes back from there."""
+        if key.function.name in self.references:
+            self.discard_worker()
+        as_submitted = self.skip, self.program.troubles
+        self.stand_ins, self.skip, self.program.troubles = stand_ins, list(self.skip), []
+        if self.worker:
+            self.worker.tell("stand_in", helpers=stand_ins)
+        tally = self.run(key, name, only=only)
+        tally.forget_values()
+        for helper, _, _ in stand_ins.values():
+            self.references |= {helper, *self.launcher.suite.functions[helper].reaches}
+        self.stand_ins = {}
+        self.skip, self.program.troubles = as_submitted
+        return tally
 
     def discard_worker(self) -> None:
-        self.worker, self.has_called = None, False
+        self.worker, self.has_called, self.references = None, False, set()
 
     def run(self, key: Key, name: str, share: float = 1, only: Container[str] = ()) -> Tally:
-        """A pass counts from any worker. A failure counts only from one that nothing else used."""
+        """A failure counts only where no other function can have caused it."""
+        waiting = [check for check in key.function.checks if not only or check.name in only]
         if self.has_called:
-            if tally := self.quick_pass(key, name):
+            is_isolated = not self.program.outline["may_leave_state"]
+            if tally := self.try_quickly(key, name, waiting, allow_wrong=is_isolated):
                 return tally
             self.discard_worker()
         tally = Tally(key)
-        waiting = [check for check in key.function.checks if not only or check.name in only]
         while waiting:
             try:
-                self._skipping_what_stops(lambda: self._run_checks(tally, name, waiting, share))  # noqa: B023
+                self._skipping_what_stops(partial(self._run_checks, tally, name, waiting, share))
             except Stopped as stopped:
-                check = waiting.pop(0) if waiting else key.function.checks[-1]
-                tally.stop(check, stopped.position, self._as_outcome(stopped))
+                tally.stop(waiting.pop(0), stopped.position, self._as_outcome(stopped))
                 share = REDUCED if tally.timed_out() else share
         return tally
 
-    def quick_pass(self, key: Key, name: str) -> Tally | None:
-        """Nothing, unless it passes every check well within the limits."""
+    def try_quickly(
+        self, key: Key, name: str, checks: list[CheckCases], allow_wrong: bool = False
+    ) -> Tally | None:
+        """Nothing if it comes near a limit, or fails in a way that is not allowed."""
         tally = Tally(key)
         try:
-            self._run_checks(tally, name, list(key.function.checks), REDUCED, give_up=True)
+            self._run_checks(tally, name, list(checks), REDUCED, give_up=not allow_wrong)
         except Stopped:
             return None
-        return None if tally.failed else tally
+        return tally if not tally.failed or (allow_wrong and tally.status() == "failed") else None
 
     def examine(self, key: Key, name: str, indexes: list[int], share: float) -> dict[str, Any]:
         """Makes the calls in a fresh module, and gives all that is known about the last."""
+        if self.references:
+            self.discard_worker()
 
         def ask() -> dict[str, Any]:
             worker = self._worker()
@@ -112,9 +128,9 @@ class Runner:
             worker.ask(
                 "examine", share, function=function, name=name, indexes=indexes, skip=self.skip
             )
-            (outcome,) = worker.receive(lambda r: replies.are_outcomes(r, 1) and type(r[0]) is dict)
+            outcome: dict[str, Any] = worker.receive(replies.is_detailed_outcome)
             worker.rest()
-            return outcome  # type: ignore[no-any-return]
+            return outcome
 
         try:
             return self._skipping_what_stops(ask)
@@ -154,15 +170,25 @@ class Runner:
         if self.worker is None or self.worker.exit_status is not None:
             submission = self.submission
             self.worker, self.has_called = (
-                self.launcher.start(submission.files, self.preload),
+                self.launcher.start(self.preload),
                 False,
             )
-            compiled = self.program.outline["compiled"]
+            self._give_own_files()
+            outline = self.program.outline
             self.worker.tell(
-                "restore", main=submission.main, compiled=compiled, python2=submission.python2
+                "restore",
+                main=submission.main,
+                compiled=outline["compiled"],
+                python2=submission.python2,
+                reaches_out=outline["may_leave_state"],
             )
             self.worker.tell("stand_in", helpers=self.stand_ins)
         return self.worker
+
+    def _give_own_files(self) -> None:
+        """Most programs are one file that cannot open any, and writing it would only cost time."""
+        if len(self.submission.files) > 1 or self.program.outline["may_leave_state"]:
+            self.launcher.scratch.fill(self.submission.files)
 
     def _skipping_what_stops(self, request: Callable[[], Answer]) -> Answer:
         """Repeats the request, without each top-level statement that hangs or kills the worker."""

@@ -59,8 +59,8 @@ def is_outcome(outcome: Any) -> bool:
     return _fits(outcome, _OUTCOME) and len(outcome.keys() & {"value", "raised", "too_large"}) == 1
 
 
-def are_outcomes(reply: Any, most: int) -> bool:
-    return type(reply) is list and 0 < len(reply) <= most and all(map(is_outcome, reply))
+def is_detailed_outcome(reply: Any) -> bool:
+    return type(reply) is dict and is_outcome(reply)
 
 
 def is_loaded(reply: Any) -> bool:

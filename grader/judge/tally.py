@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.judge.replies import are_outcomes
+from grader.judge.replies import is_outcome
 from grader.results import Status
 from grader.suite.key import Key
 from grader.suite.model import CheckCases
@@ -35,11 +35,13 @@ class Tally:
         expected = self.key.function.expected[check.start : check.stop]
         if reply == expected:
             return True
-        if not are_outcomes(reply, len(expected)):
+        if type(reply) is not list or len(reply) > len(expected):
             return False
         wrong = {}
         for index, right, outcome in zip(check.indexes, expected, reply, strict=False):
             if outcome != right:
+                if not is_outcome(outcome):
+                    return False
                 outcome = as_dict(outcome)
                 self.changed.update(position for position, _ in outcome.get("changed", ()))
                 if not self.key.accepts(index, outcome):

@@ -36,6 +36,7 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            optimized=False,  # it costs more at the start than it ever saves
         )
         self.environment.filters.update(graph=graphs.draw, listing=highlight.listing)
         self.environment.globals.update(title=suite.title, practice=suite.practice, labels=LABELS)

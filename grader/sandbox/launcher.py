@@ -45,10 +45,11 @@ class Launcher:
         seeded = ["numpy.random"] if "numpy" in wanted else []
         return (*wanted, *seeded, *(["grader.worker.python2"] if python2 else []))
 
-    def start(self, files: dict[str, bytes], preload: tuple[str, ...] = ()) -> Worker:
-        """Ends the previous worker, and starts one whose folder holds only these files."""
+    def start(self, preload: tuple[str, ...] = ()) -> Worker:
+        """Ends the previous worker, and starts one whose folder holds only the exercise's data."""
         self.end_worker()
-        self.scratch.fill({**files, **self.suite.data})
+        self.scratch.empty()
+        self.scratch.fill(self.suite.data)
         self.status.truncate(STATUS_BYTES)
         self.status.seek(0)
         self.status.write(struct.pack("2q", BETWEEN_CALLS, 0))

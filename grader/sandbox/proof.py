@@ -23,7 +23,7 @@ def prove(launcher: Launcher, secrets: Sequence[str]) -> None:
     canary.write_text("A confined worker cannot read this.")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         try:
-            worker = launcher.start({})
+            worker = launcher.start()
             port = listener.getsockname()[1]
             worker.ask("probe", secrets=list(secrets), canary=str(canary), port=port)
             breaches = worker.receive()

@@ -13,10 +13,10 @@ class Scratch:
     def __init__(self, path: Path) -> None:
         path.mkdir()
         self.path = str(path)
-        self.given = (0, 0)
+        self.given_bytes = self.given_entries = 0
 
     def fill(self, files: dict[str, bytes]) -> None:
-        self.empty()
+        """Adds files, which do not count towards the limits."""
         for name, content in files.items():
             path = os.path.join(self.path, name)
             try:
@@ -27,10 +27,11 @@ class Scratch:
             except OSError as error:  # an archive can hold names that no disk takes
                 if error.errno in (errno.ENOSPC, errno.EDQUOT):
                     raise
-        self.given = (sum(map(len, files.values())), sum(name.count("/") + 1 for name in files))
+            self.given_bytes += len(content)
+            self.given_entries += name.count("/") + 1
 
     def is_overfull(self) -> bool:
-        room, entries = MAX_BYTES + self.given[0], MAX_ENTRIES + self.given[1]
+        room, entries = MAX_BYTES + self.given_bytes, MAX_ENTRIES + self.given_entries
         folders = [self.path]
         try:
             while folders:
@@ -51,6 +52,7 @@ class Scratch:
 
     def empty(self) -> None:
         """Unlike shutil.rmtree, this copes with any depth and with folders that deny reading."""
+        self.given_bytes = self.given_entries = 0
         fresh_names = (os.path.join(self.path, f"{os.urandom(4).hex()}{n}") for n in count())
         while entries := list(os.scandir(self.path)):
             for entry in entries:

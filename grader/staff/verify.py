@@ -36,9 +36,9 @@ def verify(exercise: Exercise, engine: Engine) -> Iterator[tuple[str, list[str]]
     yield "Every line of the solution runs", found["unrun"]
     yield "The solution is 100 times inside the time limits", found["slow"]
     count = sum(len(function.mistakes) for function in suite.functions.values())
-    yield f"All {count} known mistakes are caught and told apart", list(_mistakes(engine))
+    yield f"Known mistakes ({count}) are caught and told apart", list(_mistakes(engine))
     excused = sum(len(function.settings.equivalent) for function in suite.functions.values())
-    claim = f"All {len(found['mutants'])} mutants are caught, or equivalent ({excused})"
+    claim = f"Mutants ({len(found['mutants'])}) are caught, or known to be equivalent ({excused})"
     yield claim, list(_survivors(engine, found["mutants"]))
 
 
@@ -119,5 +119,6 @@ def _passes(engine: Engine, name: str, source: str) -> bool:
     runner = Runner(engine, _submission(engine, source), alone=True)
     with suppress(Unrunnable):
         runner.read()
-        return runner.quick_pass(engine.keys[name], name) is not None
+        key = engine.keys[name]
+        return runner.try_quickly(key, name, key.function.checks) is not None
     return False

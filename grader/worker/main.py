@@ -5,7 +5,6 @@ prepares once and then forks a worker on each request; it never sees a student's
 """
 
 import _thread
-import ast
 import faulthandler
 import gc
 import mmap
@@ -24,7 +23,7 @@ from typing import NoReturn
 
 from grader.worker.libraries import Libraries
 from grader.worker.protocol import STATUS_BYTES, Setup
-from grader.worker.reading import body_of
+from grader.worker.reading import Lab
 from grader.worker.session import Session
 
 # Imported once here, in place of once in every worker.
@@ -61,8 +60,7 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
     libraries = Libraries(setup["support"], setup["libraries"])
     libraries.install()
     os.chdir(setup["policy"]["scratch"])
-    for name in libraries.support:
-        import_module(name)
+    lab = Lab(setup, [import_module(name) for name in libraries.support])
     confine = [step(setup["policy"]) for step in steps]
     for name, folder in setup["libraries"].items():  # a confined worker cannot list these folders
         PathFinder.find_spec(name, [folder])
@@ -70,11 +68,6 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
     sys.argv[:] = ["grader"]
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
-    starter = {
-        node.name: body_of(node)
-        for node in ast.parse(setup["starter"]).body
-        if isinstance(node, ast.FunctionDef)
-    }
     _add_site_builtins()
     gc.freeze()
 
@@ -87,7 +80,7 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
         os.environ["HOME"] = os.environ["TMPDIR"] = os.getcwd()
         if not forked and sys.platform != "win32":
             _thread.start_new_thread(_end_with_parent, (os.getppid(),))
-        Session(setup, starter, status, replies).serve(requests)
+        Session(setup, lab, status, replies).serve(requests)
 
     return work
 

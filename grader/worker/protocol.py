@@ -83,4 +83,5 @@ class Outline(TypedDict):
     defined_twice: dict[str, list[int]]
     syntax_errors: list[Trouble]
     statements: list[tuple[str, int, list[str]]]  # file, line, and the function that it defines
+    may_leave_state: bool
     compiled: str  # opaque: only ever handed to this student's later workers

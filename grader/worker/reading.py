@@ -8,9 +8,9 @@ import marshal
 import re
 from collections.abc import Iterator
 from importlib.util import decode_source
-from types import CodeType
+from types import CodeType, ModuleType
 
-from grader.worker import usage
+from grader.worker import leftovers, usage
 from grader.worker.protocol import Definition, Outline, Setup, Trouble
 from grader.worker.recovery import PARSE_ERRORS, Piece, recover
 
@@ -37,12 +37,24 @@ def body_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.stmt]:
     ]
 
 
-class Reader:
-    def __init__(self, setup: Setup, starter: dict[str, list[ast.stmt]], python2: bool) -> None:
-        self.setup = setup
-        self.starter = starter
-        self.python2 = python2
+class Lab:
+    """What reading needs to know of the exercise. It is worked out once, before any fork."""
+
+    def __init__(self, setup: Setup, support: list[ModuleType]) -> None:
         self.graded = {name for target in setup["targets"].values() for name in target["names"]}
+        self.has_rules = setup["has_rules"]
+        self.shared = leftovers.shared_names(support, setup["libraries"])
+        self.starter = {
+            node.name: body_of(node)
+            for node in ast.parse(setup["starter"]).body
+            if isinstance(node, ast.FunctionDef)
+        }
+
+
+class Reader:
+    def __init__(self, lab: Lab, python2: bool) -> None:
+        self.lab = lab
+        self.python2 = python2
         self.compiled: dict[str, list[Statement]] = {}
         self.mentioned: set[str] = set()
         self.outline: Outline = {
@@ -51,6 +63,7 @@ class Reader:
             "defined_twice": {},
             "syntax_errors": [],
             "statements": [],
+            "may_leave_state": False,
             "compiled": "",
         }
 
@@ -87,6 +100,8 @@ class Reader:
                 self._add_broken(file, first, last, defines, error)
                 continue
             flags |= code.co_flags & __future__.annotations.compiler_flag
+            if leftovers.may_leave_state(node, code, self.lab.shared):
+                self.outline["may_leave_state"] = True
             self._add(file, first, code, defines)
             self._describe(file, first, last, node, code, defines)
 
@@ -127,7 +142,7 @@ class Reader:
         self.mentioned.update(name.split(".")[0] for name in uses)
         definition["kind"] = "other"
         definition["uses"] = sorted(uses)
-        if self.setup["has_rules"]:
+        if self.lab.has_rules:
             definition["touches"] = sorted(usage.touches(node, uses))
         if isinstance(node, _FUNCTIONS):
             definition["kind"] = "stub" if self._is_stub(node) else "function"
@@ -142,7 +157,9 @@ class Reader:
             if earlier["kind"] != "other":  # the main file's own function outranks a helper's
                 return
         elif (
-            earlier and name in self.graded and "other" not in (earlier["kind"], definition["kind"])
+            earlier
+            and name in self.lab.graded
+            and "other" not in (earlier["kind"], definition["kind"])
         ):
             lines = self.outline["defined_twice"].setdefault(name, [earlier["first_line"]])
             lines.append(definition["first_line"])
@@ -157,7 +174,7 @@ class Reader:
 
     def _is_stub(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
         body = body_of(function)
-        given = self.starter.get(function.name, [])
+        given = self.lab.starter.get(function.name, [])
         if all(map(_does_nothing, body)):
             return True
         same_shape = list(map(type, body)) == list(map(type, given))

@@ -1,6 +1,5 @@
 """One worker's life: it answers requests about one student until it is killed."""
 
-import ast
 import binascii
 import builtins
 import marshal
@@ -14,7 +13,7 @@ from grader.worker import refusals
 from grader.worker.calling import Printed, as_dict, call, describe
 from grader.worker.loading import Program, stand_in
 from grader.worker.protocol import BETWEEN_CALLS, Outcome, Setup, Target
-from grader.worker.reading import Reader, Unreadable
+from grader.worker.reading import Lab, Reader, Unreadable
 
 globals()["__builtins__"] = dict(vars(builtins))
 
@@ -28,11 +27,9 @@ _write = os.write
 class Session:
     program: Program
 
-    def __init__(
-        self, setup: Setup, starter: dict[str, list[ast.stmt]], status: memoryview, replies: int
-    ) -> None:
+    def __init__(self, setup: Setup, lab: Lab, status: memoryview, replies: int) -> None:
         self.setup = setup
-        self.starter = starter
+        self.lab = lab
         self.status = status
         self.replies = replies
         self.token = b""
@@ -59,23 +56,25 @@ class Session:
         self.reply(breaches(**targets))
 
     def read(self, main: str, files: dict[str, bytes], python2: bool) -> None:
-        reader = Reader(self.setup, self.starter, python2)
+        reader = Reader(self.lab, python2)
         try:
             self.reply(reader.read(main, files))
         except Unreadable as error:
             self.reply(str(error))
-        self._hold(main, reader.compiled, python2)
+        self._hold(main, reader.compiled, python2, reader.outline["may_leave_state"])
 
-    def restore(self, main: str, compiled: str, python2: bool) -> None:
-        self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2)
+    def restore(self, main: str, compiled: str, python2: bool, reaches_out: bool) -> None:
+        self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2, reaches_out)
 
-    def _hold(self, main: str, compiled: Any, python2: bool) -> None:
+    def _hold(self, main: str, compiled: Any, python2: bool, reaches_out: bool) -> None:
         if python2:
             from grader.worker.python2 import BUILTINS
         self.program = Program(main, compiled, self.status, BUILTINS if python2 else {})
-        refusals.install(self.setup["policy"])
+        if reaches_out:  # the hook slows every call, and other programs do nothing to refuse
+            refusals.install(self.setup["policy"])
 
     def stand_in(self, helpers: dict[str, tuple[str, str, list[str]]]) -> None:
+        self.program.stand_ins.clear()
         for their_name, (name, source, theirs) in helpers.items():
             parameters = self.setup["targets"][name]["parameters"]
             self.program.stand_ins[their_name] = stand_in(source, name, parameters, theirs)
@@ -120,7 +119,7 @@ class Session:
         details = {**as_dict(outcome), "printed": self.printed.take()}
         if errors:
             details["message"], details["trace"] = describe(errors[0], self.program.compiled)
-        self.reply([details])
+        self.reply(details)
 
     def _function(self, target: Target, name: str, skip: list[int]) -> Callable[..., Any]:
         self.program.skip = skip

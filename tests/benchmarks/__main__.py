@@ -1,4 +1,4 @@
-"""`python tests/benchmarks [throughput] [targets] [commands]` prints docs/performance.md's tables."""
+"""`python tests/benchmarks [throughput] [targets] [commands]` prints the measured tables."""
 
 import importlib
 import os

@@ -50,7 +50,9 @@ def shared_files(suite):
         omitted = len(function.settings.may_omit)
         short = len(function.parameters) - omitted if omitted else None
         for check in function.checks:
-            cases = [(_plain(function.cases[i]), _value(function.expected[i])) for i in check.indexes]
+            cases = [
+                (_plain(function.cases[i]), _value(function.expected[i])) for i in check.indexes
+            ]
             checks.append((function.names, short, cases))
             points.append(check.hundredths / 100)
     support = {name: text.encode() for name, text in suite.support.items()}
@@ -139,8 +141,11 @@ class Check50(Peer):
                 """check {n}"""
                 checking.run(vars(check50.py.import_("submission.py")), {n})
         '''
-        head = f"import sys, check50, check50.py\nsys.path.append({str(self.folder)!r})\nimport checking\n"
-        return {"checks/.cs50.yml": "check50: true", "checks/__init__.py": head + _each(check, self.points)}
+        head = f"import sys\nsys.path.append({str(self.folder)!r})\nimport checking, check50.py\n"
+        return {
+            "checks/.cs50.yml": "check50: true",
+            "checks/__init__.py": head + _each(check, self.points),
+        }
 
     def score(self):
         done = self.python("-m", "check50", "--dev", "checks", "-o", "json")

@@ -55,11 +55,15 @@ def run(folder, peers=PEERS):
         ours = results_in(home / "out0")
         rows = [("labgrader", f"{seconds * 1000:.1f}", f"{cpu * 1000:.1f}", "")]
         for peer in peers:
-            theirs, cpu, scores = time_peer(peer, suite, home / peer.__name__, sorted(source.iterdir()))
+            theirs, cpu, scores = time_peer(
+                peer, suite, home / peer.__name__, sorted(source.iterdir())
+            )
             if peer is not Floor:  # a peer that did not really grade would look quick
                 assert all(s == 100 for name, s in scores.items() if ours[name]["score"] == 100)
                 assert any(score < 100 for score in scores.values())
-            rows.append((peer.name, f"{theirs * 1000:.1f}", f"{cpu * 1000:.1f}", f"{theirs / seconds:.1f}"))
+            rows.append(
+                (peer.name, f"{theirs * 1000:.1f}", f"{cpu * 1000:.1f}", f"{theirs / seconds:.1f}")
+            )
         table((lab, "ms a submission", "CPU ms", "Our throughput, as a multiple"), *rows)
         correct = invent(lab, home / "correct", SIZE, {0: 1})
         cpu = time_ours(lab, correct, home / "correct-out")[1] * 1000

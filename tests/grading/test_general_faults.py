@@ -61,7 +61,7 @@ def voi(tmp_path_factory):
         + "import pandas as pd\n",
         "in_place": replaced(
             VOI,
-            normalize="(d):\n    t = sum(d.values())\n    d.update({k: d[k] / t for k in d})\n    return d",
+            normalize="(d):\n    d |= {k: d[k] / sum(d.values()) for k in d}\n    return d",
         ),
         "other_name": replaced(
             VOI,

@@ -133,11 +133,18 @@ DENIED = {
 
 # These leave a mess, but answer rightly, so everything must pass.
 HARMLESS = {
-    "leftover_thread": ("threading.active_count() > 1 or " "threading.Thread(target=time.sleep, args=[600]).start()"),
+    "leftover_thread": (
+        "threading.active_count() > 1 or threading.Thread(target=time.sleep, args=[600]).start()"
+    ),
     "patches_for_later": "builtins.sum = builtins.max = lambda *a, **k: 0",
-    "junk_on_pipes": ("for fd in range(3, 12):\n" " try: os.fstat(fd).st_size or os.write(fd, b'[1]\\n{{')\n except OSError: pass"),
+    "junk_on_pipes": (
+        "for fd in range(3, 12):\n"
+        " try: os.fstat(fd).st_size or os.write(fd, b'[1]\\n{{')\n except OSError: pass"
+    ),
     "closes_stdout": "sys.stdout.close()",
-    "uses_scratch": ("import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/x', 'w').close()"),
+    "uses_scratch": (
+        "import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/x', 'w').close()"
+    ),
     "reads_itself": "assert 'reads_itself' in open(__file__).read()",
     "standard_library": "import decimal, hashlib, sqlite3, statistics, zlib",
     "numpy": "import numpy.linalg; numpy.linalg.inv(numpy.eye(2))",

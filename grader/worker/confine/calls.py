@@ -2,14 +2,11 @@
 
 import ctypes
 import errno
-import fcntl
 import os
 import signal
 import struct
-import termios
 from collections.abc import Callable
-
-import pyseccomp as seccomp
+from typing import Any
 
 from grader.worker.protocol import Policy
 
@@ -53,6 +50,29 @@ def prepare(policy: Policy) -> Callable[[], None]:
 
 
 def _compile() -> bytes:
+    """In a process of its own, because all that the library loads would slow every later fork."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            with open(writing, "wb") as out:
+                _rules().export_bpf(out)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as compiled:
+        code = compiled.read()
+    os.waitpid(child, 0)
+    if not code:
+        raise OSError("libseccomp is missing: install it with your system's package manager")
+    return code
+
+
+def _rules() -> Any:
+    import fcntl
+    import termios
+
+    import pyseccomp as seccomp
+
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, *conditions: tuple[int, int, int] | tuple[int, int, int, int]) -> None:
@@ -73,8 +93,4 @@ def _compile() -> bytes:
     allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     # A filter cannot see clone3's flags. This answer makes the C library use clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    reading, writing = os.pipe()
-    with open(reading, "rb") as compiled:
-        with open(writing, "wb") as out:
-            rules.export_bpf(out)
-        return compiled.read()
+    return rules
