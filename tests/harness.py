@@ -102,3 +102,14 @@ def grade_all(exercise, folder, files, *arguments, **options):
     """Grades a class given as {student: source}, or {"student/file.py": source}."""
     write(folder / "class", {n if "." in n else f"{n}.py": text for n, text in files.items()})
     return grade(exercise, folder / "class", folder / "out", *arguments, **options)
+
+
+def install_plugins(folder):
+    """The environment in which the folder's *_plugin.py files are installed plugins."""
+    entries = "".join(f"{path.stem} = {path.stem}\n" for path in folder.glob("*_plugin.py"))
+    metadata = {
+        "METADATA": "Name: plugins\nVersion: 1\n",
+        "entry_points.txt": f"[labgrader]\n{entries}",
+    }
+    write(folder / "plugins-1.dist-info", metadata)
+    return {"PYTHONPATH": str(folder)}

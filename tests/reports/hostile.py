@@ -1,0 +1,16 @@
+"""A student whose every piece of text tries to be something else."""
+
+from harness import BAYES, replaced
+
+MARKUP = "</pre></title><img src=x onerror=alert(1)><script>alert(1)</script>{{7*7}}"
+CONTROL = "\x1b[2J\x1b]0;title\x07\x9b\u202e\ud800"
+TEXT = ascii(MARKUP + CONTROL)
+NAME = "=cmd|'x'!A1 <img src=x onerror=alert(1)> \"#?%41\x1b[31m"
+SOURCE = (
+    replaced(
+        BAYES,
+        get_ancestors=f"(net, var):\n    print({TEXT})  # {MARKUP}\n    return {{{TEXT}}}",
+        number_of_parameters=f"(net):\n    raise type({MARKUP!r}, (Exception,), {{}})({TEXT})",
+    )
+    + f"NAME = '=1+1'\nCOLLABORATORS = '\\t@SUM(1)'\nSUGGESTIONS = {TEXT}\nraise ValueError({TEXT})\n"
+)

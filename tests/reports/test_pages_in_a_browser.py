@@ -1,0 +1,155 @@
+import os
+import shutil
+from itertools import combinations
+from random import Random
+
+import hostile
+import pytest
+from harness import BAYES, ROOT, VOI, grade, replaced, samples, write
+
+from grader import Graph
+from grader.exercise.figures import as_data
+from grader.report.graphs import draw
+
+PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1200, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+    if path is None:
+        stop = pytest.fail if os.environ.get("LABGRADER_REQUIRE_BROWSER") else pytest.skip
+        stop("the page tests need Chromium or Chrome on the path")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    shutil.copytree(samples(BAYES), folder / "class", ignore=shutil.ignore_patterns("*hangs*"))
+    alike = replaced(BAYES, number_of_parameters="(net):\n    return 1000 + len(net.variables)")
+    extra = {f"{hostile.NAME}.py": hostile.SOURCE, "scan.pdf": "%PDF", "x.py": alike, "y.py": alike}
+    grade(BAYES, write(folder / "class", extra), folder / "bayes")
+    grade(VOI, samples(VOI) / "valueOfInfo_Wells_Hal.py", folder / "voi")
+    return folder
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. Any console error, dialog or further request fails the test."""
+    complaints = []
+
+    def open_page(path, **options):
+        page = browser.new_page(**options)
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("dialog", lambda dialog: (complaints.append("a dialog"), dialog.dismiss()))
+        page.on("request", lambda r: r.is_navigation_request() or complaints.append(r.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert complaints == []
+
+
+@pytest.mark.parametrize(("scheme", "viewport"), [("light", DESKTOP), ("dark", PHONE)])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "bayes/index.html",
+        "bayes/reports/ida_corners.html",
+        "voi/reports/valueOfInfo_Wells_Hal.html",
+    ],
+)
+def test_pages_are_accessible_and_fit_the_screen(visit, out, name, scheme, viewport):
+    from axe_playwright_python.sync_playwright import Axe
+
+    page = visit(out / name, color_scheme=scheme, viewport=viewport)
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+
+
+def test_a_report_reads_without_javascript_and_prints_dark_on_light(visit, out):
+    path = out / "bayes/reports/ida_corners.html"
+    page = visit(path, java_script_enabled=False, viewport=PHONE, color_scheme="dark")
+    for top in (".score", ".first"):
+        box = page.locator(top).bounding_box()
+        assert box["y"] + box["height"] < PHONE["height"]
+    section = page.locator("#probability_lookup")
+    for part in (".hint", ".checks", ".wanted", ".got", "svg .query", "mark.line", ".snippet"):
+        assert section.locator(part).is_visible()
+    assert page.locator("#is_structurally_independent svg .given").first.is_visible()
+    page = visit(path, color_scheme="dark")
+    page.emulate_media(media="print")
+    assert page.evaluate("getComputedStyle(document.body).color") == "rgb(27, 34, 48)"
+
+
+def test_students_text_stays_text(visit, out):
+    page = visit(out / "bayes/index.html")
+    assert page.locator("img").count() == 0
+    page.locator("#students a", has_text="=cmd").click()
+    assert page.locator("main").inner_text().count(hostile.MARKUP) >= 5
+    assert page.locator("img, script").count() == 0
+
+
+def test_the_class_page_sorts_searches_and_groups(visit, out):
+    page = visit(out / "bayes/index.html")
+    names = page.locator("#students tbody td:first-child")
+    page.get_by_role("button", name="Score").click()
+    assert names.all_inner_texts()[:2] == ["scan", "lou_unfinished"]
+    page.get_by_role("button", name="Score").click()
+    assert names.all_inner_texts()[-1] == "scan"
+    page.get_by_role("searchbox").fill("IDA")
+    assert names.all_inner_texts() == ["ida_corners"]
+    unlisted = page.locator("section", has_text="The same unlisted failure")
+    assert unlisted.locator("a").all_inner_texts() == ["x", "y"]
+    assert "scan" in page.locator("section", has_text="Needs a person").inner_text()
+    plain = visit(out / "bayes/index.html", java_script_enabled=False)
+    assert plain.locator("#students tbody tr:visible").count() == 16
+
+
+def test_the_class_page_filters_by_section(visit, tmp_path):
+    right = (ROOT / "reference/value_of_information.py").read_text()
+    source = write(tmp_path / "class", {f"s{n}_{n}_90{n}_lab.py": right for n in range(1, 251)})
+    rows = "".join(f"S{n},{n},{'AB'[n > 240]},\n" for n in range(1, 251))
+    write(
+        tmp_path, {"export.csv": f"Student,ID,Section,Lab (7)\n    Points Possible,,,100\n{rows}"}
+    )
+    grade(VOI, source, tmp_path / "out", "--gradebook", tmp_path / "export.csv")
+    page = visit(tmp_path / "out/index.html")
+    shown = page.locator("#students tbody tr:visible")
+    assert shown.count() == 200
+    page.get_by_role("button", name="Show more").click()
+    assert shown.count() == 250
+    page.get_by_label("Section").select_option("B")
+    assert shown.count() == 10
+
+
+CROSSINGS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
+    const boxes = [...svg.querySelectorAll("rect")].map((rect) => rect.getBBox());
+    const inside = (p, b) => p.x > b.x && p.x < b.x + b.width && p.y > b.y + 1 && p.y < b.y + b.height - 1;
+    const points = [...svg.querySelectorAll(".edge path:not(.tip)")].flatMap((path) =>
+        Array.from({length: path.getTotalLength() / 6}, (_, n) => path.getPointAtLength(6 * n)));
+    const corners = boxes.map((b) => ({x: b.x + 1, y: b.y + 2, own: b}));
+    return [...points, ...corners].filter((p) => boxes.some((b) => b !== p.own && inside(p, b)));
+}).length"""
+
+
+def test_no_edge_runs_through_a_node(visit, tmp_path):
+    rng, drawings = Random(0), []
+    for _ in range(60):
+        nodes = [f"{n}" * rng.randint(1, 9) for n in range(rng.randint(2, 8))]
+        edges = [edge for edge in combinations(nodes, 2) if rng.random() < 0.5]
+        drawings.append(draw(as_data(Graph(rng.sample(nodes, len(nodes)), edges))))
+    page = visit(write(tmp_path, {"graphs.html": "".join(drawings)}) / "graphs.html")
+    assert page.locator(".edge").count() > 200
+    assert page.evaluate(CROSSINGS) == 0

@@ -1,0 +1,65 @@
+"""Where confinement does not hold, nothing is run."""
+
+import os
+import sys
+
+import pytest
+from harness import ROOT, VOI, check, grader, install_plugins, not_passed, replaced, run, write
+from machines import ordinary_user, without_landlock
+
+from grader.sandbox.usage import from_proc, from_ps
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are Linux's")
+
+RIGHT = ROOT / "reference/value_of_information.py"
+
+
+def confined_by(folder, *steps):
+    names = tuple(f"grader.worker.confine.{step}:prepare" for step in steps)
+    plugin = f"""
+        from grader import Confinement, hookimpl
+
+        @hookimpl
+        def grader_confine():
+            return Confinement("a test's", {names})
+    """
+    return install_plugins(write(folder, {"some_plugin.py": plugin}))
+
+
+@pytest.mark.parametrize(("step", "breach"), [("calls", "read "), ("files", "permissions")])
+def test_half_a_confinement_is_found_out(tmp_path, step, breach):
+    marker = tmp_path / "ran"
+    write(tmp_path, {"class/ada.py": f"import os\nos.mkdir({str(marker)!r})\ndef getEU(): 1 / 0"})
+    arguments = ("grade", VOI, tmp_path / "class", "--out", tmp_path / "out")
+    said = grader(*arguments, env=confined_by(tmp_path, step), status=2).stderr
+    assert breach in said
+    assert not marker.exists()
+
+
+def test_with_nothing_to_confine_with_the_ways_out_are_named():
+    python, options = ordinary_user()
+    options["env"]["LABGRADER_CACHE"] = "/nonexistent"
+    command = [*without_landlock(python), "-m", "grader", "check", VOI, RIGHT]
+    said = run(*command, status=2, **options).stderr
+    assert all(way in said for way in ("no Landlock", "WSL", "container", "--unconfined"))
+    run(*command, "--unconfined", **options)
+
+
+def test_the_macos_plugin_confines_files_through_the_same_calls(tmp_path):
+    pytest.importorskip("nono_py")
+    canary = write(tmp_path, {"canary": "secret"}) / "canary"
+    reads = f"""(d):
+    import ctypes, numpy
+    assert ctypes.CDLL(None).open({str(canary).encode()}, 0) == -1
+    return numpy.sum(list(d.values()))"""
+    write(tmp_path, {"ada.py": replaced(VOI, getSumOfProbability=reads)})
+    env = confined_by(tmp_path, "seatbelt", "calls") | {"LABGRADER_NO_FORK": "1"}
+    assert not_passed(check(VOI, tmp_path / "ada.py", env=env)) == {}
+    assert not_passed(check(VOI, tmp_path / "ada.py", "--unconfined")) != {}
+
+
+def test_ps_tells_what_proc_tells():
+    """macOS has only the first."""
+    by_ps, by_proc = from_ps(os.getpid()), from_proc(os.getpid())
+    assert by_ps.cpu_seconds == pytest.approx(by_proc.cpu_seconds, abs=1.5)
+    assert by_ps.memory_bytes == pytest.approx(by_proc.memory_bytes, rel=0.2)
