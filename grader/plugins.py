@@ -1,5 +1,6 @@
 """One plugin manager for each run, and finding an exercise through it."""
 
+import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,13 +40,22 @@ class Plugins(pluggy.PluginManager):
             if options is not None and hook not in known:
                 where = place_of(getattr(plugin, attribute))
                 raise Fault(f"{where}: there is no hook called {hook}. {suggest(hook, known)}")
+            if options is not None:
+                allowed = inspect.signature(getattr(hookspecs, hook)).parameters
+                for wrong in (
+                    inspect.signature(getattr(plugin, attribute)).parameters.keys() - allowed.keys()
+                ):
+                    where = place_of(getattr(plugin, attribute))
+                    raise Fault(
+                        f"{where}: {hook} has no argument {wrong}. {suggest(wrong, allowed)}"
+                    )
             if options is None and hook in known:
                 where = place_of(getattr(plugin, attribute))
                 raise Fault(f"{where}: {hook} will never be called. Put @hookimpl above it.")
         try:
             return super().register(plugin, name)
         except pluggy.PluginValidationError as error:
-            raise Fault(f"{file}: {error}\nUse only the hook's own argument names.") from None
+            raise Fault(f"{file}: {error}") from None
 
     def registered_exercises(self) -> dict[str, Path]:
         folders = [Path(folder) for found in self.hook.grader_exercises() for folder in found]

@@ -35,7 +35,11 @@ def unpack(out: Path, who: str) -> Iterator[tuple[str, float | None, str, Path]]
 def _find(who: str, submissions: dict[str, Submission]) -> str:
     if who in submissions:
         return who
-    found = [s for s, each in submissions.items() if who.casefold() in each.name.casefold()]
+    found = [
+        s
+        for s, each in submissions.items()
+        if who.casefold() in f"{each.name} {each.email}".casefold()
+    ]
     if len(found) == 1:
         return found[0]
     if found:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ _OURS = (
 class Published:
     graded: Graded
     changed: int
+    lowered: Counter[str]  # how many scores went down, by cause
     exports: list[str]
     remarks: list[str]
 
@@ -108,7 +110,8 @@ def publish(plugins: Plugins, job: Job, store: Store, gradebook: Gradebook | Non
     for name, content in exports.items():
         write_atomically(out / name, content)
     store.set_note("finished runs", store.run)
-    return Published(graded, len(changes), list(exports), remarks)
+    lowered = Counter(why for _, old, new, why in changes if old and (new is None or new < old))
+    return Published(graded, len(changes), lowered, list(exports), remarks)
 
 
 def _grade_rows(functions: list[str], results: list[Result]) -> Iterator[list[object]]:

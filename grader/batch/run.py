@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,12 +19,13 @@ from grader.gradebook.rulings import LatePolicy, rulings
 from grader.gradebook.upload import Gradebook
 from grader.plugins import Plugins
 from grader.sandbox.confinement import choose
+from grader.submissions import scan
 from grader.submissions.merge import merge
 from grader.submissions.model import Submission
 from grader.submissions.read import read_sources
 from grader.suite.cache import suite_for
 
-# A change to one of the first five needs a new grade; to the last two, only a new report.
+# A change to one of the first five needs a new grade; to the rest, only a new report.
 _CAUSES = {
     "file": "file changed",
     "python2": "--python2 changed",
@@ -32,9 +33,10 @@ _CAUSES = {
     "seed": "seed changed",
     "grader": "grader changed",
     "source": "submission's details changed",
-    "ruling": "adjustment, lateness or section changed",
+    "adjustment": "adjustment changed",
+    "lateness": "lateness changed",
 }
-_ONLY_THE_REPORT = {"source", "ruling"}
+_ONLY_THE_REPORT = {"source", "adjustment", "lateness"}
 _ROUNDS = 3
 
 
@@ -58,6 +60,8 @@ def grade_class(
     publish.refuse_to_overwrite(
         options.out, [options.gradebook, options.remembered.get("adjustments")]
     )
+    if options.out.resolve() in map(Path.resolve, options.sources):
+        raise Fault(f"{options.out} is both a source and --out. Choose another --out folder.")
     gradebook = Gradebook.read(options.gradebook, options.column) if options.gradebook else None
     with publish.opened(options.out) as store:
         run = _Run(plugins, exercise, options, store)
@@ -90,6 +94,7 @@ class _Run:
         stored = store.submissions()
         origins = {each.origin for each in stored.values()}
         new = read_sources(options.sources, wanted_by(suite), layouts, options.out, origins)
+        self._refuse_another_labs_work(new)
         merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
         self.submissions = {**stored, **{each.student: replace(each, files={}) for each in merged}}
         memory, adjustments = store.note("gradebook", {}), self.remembered.get("adjustments")
@@ -109,6 +114,18 @@ class _Run:
         )
         if not store.has_suite(suite.digest, suite.seed):
             store.save_suite(suite.digest, suite.seed, suite.to_json())
+
+    def _refuse_another_labs_work(self, submissions: list[Submission]) -> None:
+        """Or a slip in the exercise's name would give a whole class zero."""
+
+        def hold_work_on(functions: Collection[str]) -> bool:
+            mains = (each.files[each.main] for each in submissions if each.main in each.files)
+            return any(scan.definitions(scan.code_of(main), functions) for main in mains)
+
+        if not hold_work_on(wanted_by(self.suite).functions):
+            for name in self.plugins.registered_exercises():
+                if hold_work_on(self.plugins.exercise(name).settings.functions):
+                    raise Fault(f"This is work on {name}, not on {self.name}. Name that exercise.")
 
     def _in_its_python(self, submission: Submission, stored: dict[str, Submission]) -> Submission:
         before = stored.get(submission.student, submission)
@@ -144,14 +161,22 @@ class _Run:
             )
 
     def _inputs(self, submission: Submission) -> dict[str, Any]:
+        ruling = dict(self.rulings.get(submission.student, {}))
         return {
             "file": submission.digest,
             "python2": submission.python2,
             "exercise": self.suite.digest,
             "seed": self.suite.seed,
             "grader": self.job.grader,
-            "source": [submission.name, submission.notes, submission.attention, submission.late],
-            "ruling": self.rulings.get(submission.student),
+            "adjustment": [ruling.pop(key, None) for key in ("overrides", "remarks")],
+            "lateness": [ruling.pop(key, None) for key in ("late", "penalty")],
+            "source": [
+                submission.name,
+                submission.notes,
+                submission.attention,
+                submission.late,
+                ruling,
+            ],
         }
 
     def _changed(self, student: str) -> list[str]:

@@ -101,6 +101,10 @@ def _summarise(published: Published, out: Path) -> None:
     _print_table(_by_student(results) if len(results) <= _MOST_ROWS else _by_function(published))
     averages = f" Median {median(scores):g}, mean {fmean(scores):.1f}." if scores else ""
     say(f"\nGraded {published.changed}, unchanged {len(results) - published.changed}.{averages}")
+    for cause, count in published.lowered.items():
+        say(f"Scores that went down: {count} ({cause}). See changes.csv.")
+    if len(results) > 1 and all(result["late"] for result in results):
+        say("Everyone is late. Is the deadline right?")
     if flagged := [result for result in results if result["attention"]]:
         say(f"\nFor a person to look at ({len(flagged)}):")
         _print_some([f"{_who(result)}: {' '.join(result['attention'])}" for result in flagged])
@@ -116,7 +120,8 @@ def _summarise(published: Published, out: Path) -> None:
 
 
 def _who(result: Result) -> str:
-    return shorten(one_line(result["name"] or result["student"]), 40)
+    named = f"{result['name']} ({result['student']})" if result["name"] else result["student"]
+    return shorten(one_line(named), 50)
 
 
 def _by_student(results: list[Result]) -> list[tuple[str, ...]]:

@@ -38,7 +38,7 @@ def verify(options: Namespace) -> int:
     try:
         engine = open_engine(options.exercise, options.seed, options.unconfined)
     except Unsound as fault:
-        say(f"FAILED  Constant answers earn nothing\n{_indented(str(fault))}")
+        say(f"FAILED  Constant answers fail, and the solution is secret\n{_indented(str(fault))}")
         return 1
     count = 0
     with closing(engine):

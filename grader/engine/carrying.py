@@ -1,7 +1,6 @@
-"""One mistake is charged once: which helpers to replace, and whether a rerun may count."""
+"""One mistake is charged once: which helpers to replace."""
 
 from grader.engine.runner import StandIns
-from grader.judge.evidence import Evidence
 from grader.judge.program import Program
 from grader.suite.model import Suite
 
@@ -24,8 +23,12 @@ class Helpers:
         used = self.used_by[function] & charged
         return self.in_lab_order({name for name in used if not self.used_by[name] & used} or used)
 
-    def stand_ins(self, function: str, evidence: Evidence, failing: set[str]) -> StandIns:
-        usable = {name for name in failing if self._may_stand_in(name, function, evidence)}
+    def circle(self, function: str) -> set[str]:
+        """The functions that it calls and that call it."""
+        return {name for name in self.used_by[function] if function in self.used_by[name]}
+
+    def stand_ins(self, function: str, faulty: set[str]) -> StandIns:
+        usable = {name for name in faulty if self._may_stand_in(name, function)}
         stand_ins: StandIns = {}
         for name in self.in_lab_order(self._used(function, usable) & usable):
             helper = self.functions[name]
@@ -35,21 +38,10 @@ class Helpers:
                 stand_ins[their_name] = (name, helper.stand_in or "", theirs)
         return stand_ins
 
-    def only_each_other(self, seen: dict[str, Evidence], failing: set[str]) -> list[str]:
-        """Functions that are each right given the others, while none of them is at fault."""
-        carried = {name for name, evidence in seen.items() if not evidence.best.failed} & failing
-        return [
-            name
-            for name in carried
-            if all(x in carried and name in self.used_by[x] for x in self.used_by[name] & failing)
-        ]
-
-    def _may_stand_in(self, name: str, function: str, evidence: Evidence) -> bool:
+    def _may_stand_in(self, name: str, function: str) -> bool:
         helper, tested = self.functions[name], self.functions[function]
         if name == function or helper.stand_in is None:
             return False
-        if function in self.used_by[name] and evidence.run.never_returned():
-            return False  # they call each other for ever
         return function not in helper.reaches or helper.same_task_as == tested.name
 
     def _used(self, function: str, stop_at: set[str]) -> set[str]:

@@ -8,6 +8,7 @@ from grader.engine.runner import REDUCED, Disturbed, Runner, Unrunnable
 from grader.judge import summary, verdict
 from grader.judge.evidence import Evidence
 from grader.judge.program import Program
+from grader.judge.tally import Tally
 from grader.results import FunctionResult, Result
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.policy import UNCONFINED, Confinement
@@ -75,10 +76,10 @@ class _Grading:
         # These come first, while the worker that they can be examined in is still there.
         results = {name: self._judge(name) for name in wanted if name not in reliant}
         for name in reliant:
-            self._rerun(name, self.seen[name])
-        for name in self.helpers.only_each_other(self.seen, self.failing):
-            self.seen[name].rerun = None
-        charged = {n for n in self.failing if n not in self.seen or self.seen[n].best.failed}
+            evidence, outside = self.seen[name], self.failing - self.helpers.circle(name)
+            evidence.rerun = self._rerun(name, outside, evidence.run.failed)
+        self._settle_circles()
+        charged = self._charged()
         for name in reliant:
             self.seen[name].helpers = self.helpers.to_blame(name, charged) or self._faulty(name)
         functions = [results.get(n) or self._judge(n) for n in self.suite.functions if n in wanted]
@@ -101,10 +102,31 @@ class _Grading:
         if tally.failed:
             self.failing.add(function)
 
-    def _rerun(self, function: str, evidence: Evidence) -> None:
-        if stand_ins := self.helpers.stand_ins(function, evidence, self.failing):
-            key, failed = self.keys[function], evidence.run.failed
-            evidence.rerun = self.runner.rerun(key, evidence.name, failed, stand_ins)
+    def _charged(self) -> set[str]:
+        return {
+            name for name in self.failing if name not in self.seen or self.seen[name].best.failed
+        }
+
+    def _rerun(self, function: str, faulty: set[str], checks: set[str]) -> Tally | None:
+        stand_ins = self.helpers.stand_ins(function, faulty)
+        if not (stand_ins and checks):
+            return None
+        return self.runner.rerun(self.keys[function], self.seen[function].name, checks, stand_ins)
+
+    def _settle_circles(self) -> None:
+        """Functions that call each other stand in for each other only if one is then at fault."""
+        charged, reruns = self._charged(), {}
+        for name in self.helpers.in_lab_order(charged):
+            if self.helpers.circle(name) & charged:
+                so_far = self.seen[name].best
+                endless = so_far.endless_checks()  # there they only hand the work back and forth
+                if rerun := self._rerun(name, self.failing, so_far.failed - endless):
+                    reruns[name] = rerun, so_far, endless
+        at_fault = {name for name in charged if name not in reruns or reruns[name][0].failed}
+        for name, (rerun, so_far, endless) in reruns.items():
+            if self.helpers.circle(name) & at_fault:
+                rerun.take_over(so_far, endless)
+                self.seen[name].rerun = rerun
 
     def _judge(self, function: str) -> FunctionResult:
         evidence = self.seen.get(function)
@@ -112,6 +134,8 @@ class _Grading:
             return verdict.unwritten(self.suite.functions[function], self.program, self.suite)
         mistake = None
         if evidence.best.failed:
+            used = (self.seen.get(name) for name in sorted(self.helpers.used_by[function]))
+            evidence.meddlers = [x.name for x in used if x and x.run.changed and not x.run.failed]
             mistake = evidence.mistake()
             evidence.shown = self._reproduce(evidence, evidence.case_to_show(mistake))
         return verdict.written(evidence, mistake, self.program, self.suite)

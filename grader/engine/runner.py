@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from grader.judge import replies
 from grader.judge.example import what_stopped
-from grader.judge.program import Program
-from grader.judge.summary import STOPPED
+from grader.judge.program import STOPPED, UNTRIED, Program
 from grader.judge.tally import Tally
 from grader.sandbox.launcher import Launcher
 from grader.sandbox.worker import Stopped, Worker
@@ -20,7 +19,8 @@ Answer = TypeVar("Answer")
 StandIns = dict[str, tuple[str, str, list[str]]]
 
 REDUCED = 0.1
-_MAX_SKIPPED = 12
+_STOPPED_BEFORE_GIVING_UP = 3
+_MAX_STOPPED = 12
 
 
 class Disturbed(Exception):
@@ -67,6 +67,7 @@ class Runner:
             raise Unrunnable(f"The file's top-level code {self._explain(stopped)}.") from None
         self.program.troubles += loaded["troubles"]
         self.program.callables, self.program.survey = loaded["callable"], loaded["survey"]
+        self.program.short_forms = loaded["short"]
         return self.program
 
     def rerun(self, key: Key, name: str, only: Container[str], stand_ins: StandIns) -> Tally:
@@ -200,19 +201,19 @@ class Runner:
                 number, explanation = ~stopped.position, self._explain(stopped)
                 if not 0 <= number < len(statements) or number in self.skip:
                     raise
-                if len(self.skip) >= _MAX_SKIPPED:
+                if len(self.program.stopped_statements()) >= _MAX_STOPPED:
                     raise
-                self.skip.append(number)
-                file, line, defines = statements[number]
-                self.program.troubles.append(
-                    {
-                        "file": file,
-                        "line": line,
-                        "kind": STOPPED,
-                        "message": explanation,
-                        "defines": defines,
-                    }
-                )
+                self._skip(number, STOPPED, explanation)
+                if len(self.program.stopped_statements()) == _STOPPED_BEFORE_GIVING_UP:
+                    for later in self.program.trials_after(number):
+                        self._skip(later, UNTRIED, "")
+
+    def _skip(self, number: int, kind: str, message: str) -> None:
+        self.skip.append(number)
+        file, line, defines, _ = self.program.outline["statements"][number]
+        self.program.troubles.append(
+            {"file": file, "line": line, "kind": kind, "message": message, "defines": defines}
+        )
 
     def _explain(self, stopped: Stopped) -> str:
         if stopped.reason in ("asleep", "killed") and not self.alone:

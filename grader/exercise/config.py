@@ -27,16 +27,15 @@ def load(folder: Path, locate: Callable[[str, Path], Path]) -> Exercise:
         tables.insert(0, table)
         if extends is None:
             break
-        base = locate(str(extends), folders[0]).resolve()
+        try:
+            base = locate(str(extends), folders[0]).resolve()
+        except Fault as fault:
+            raise Fault(f"{folders[0] / FILE}: extends: {fault}") from None
         if base in folders:
             raise Fault(f"{folders[0] / FILE}: `extends` goes round in a circle. Remove one.")
         folders.insert(0, base)
     merged: dict[str, Any] = {"name": folders[0].name}
-    for place, table in zip(folders, tables, strict=True):
-        known = merged.get("functions")
-        for name in table.get("functions", {}):
-            if known and name not in known:
-                raise Fault(f"{place / FILE}: no function is called {name}. {suggest(name, known)}")
+    for table in tables:
         merged = _merge(merged, table)
     settings = from_table(merged)
     _check_together(settings, folder / FILE)

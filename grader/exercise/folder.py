@@ -1,6 +1,7 @@
 """The plugin that answers the hooks from an exercise folder's Python files."""
 
 import inspect
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.errors import Fault
+from grader.errors import Fault, place_of
 from grader.exercise.authoring import Check, Function, Mistake, marks
 from grader.exercise.model import Exercise
 from grader.hookspecs import hookimpl
@@ -27,8 +28,8 @@ class Folder:
 
     def __init__(self, exercise: Exercise) -> None:
         self.modules = [m for n, f in enumerate(exercise.folders) for m in _import_all(f, n)]
-        solution = exercise.find(SOLUTION)
-        self.solution = next((m for m in self.modules if m.__file__ == str(solution)), None)
+        paths = [str(folder / SOLUTION) for folder in exercise.folders]
+        self.solutions = [module for module in self.modules if module.__file__ in paths]
         self.marked: dict[tuple[str, str], list[Any]] = defaultdict(list)
         self.places: dict[str, Function] = {}
         for module in self.modules:
@@ -36,14 +37,30 @@ class Folder:
                 for name, kind, item in marks(function):
                     self.marked[name, kind].append(item)
                     self.places[name] = function
+        self._refuse_unmarked_generators()
 
     def public_functions(self) -> list[str]:
-        functions = _own_functions(self.solution) if self.solution else ()
-        return [f.__name__ for f in functions if f.__name__[0] != "_" and f.__name__ != "main"]
+        names = (f.__name__ for module in self.solutions for f in _own_functions(module))
+        return [name for name in names if name != "main" and not name.startswith(("_", "test_"))]
+
+    def _refuse_unmarked_generators(self) -> None:
+        """Or else its cases would silently give way to those from the type hints."""
+        for module in (each for each in self.modules if each not in self.solutions):
+            for function in _own_functions(module):
+                if list(inspect.signature(function).parameters) == ["rng"] and not any(
+                    marks(function)
+                ):
+                    texts = (Path(each.__file__ or "").read_bytes() for each in self.modules)
+                    if len(re.findall(rf"\b{function.__name__}\b".encode(), b" ".join(texts))) == 1:
+                        raise Fault(
+                            f"{place_of(function)}: {function.__name__} is never used. "
+                            'Put @check("the graded function") above it, or delete it.'
+                        )
 
     @hookimpl(trylast=True)
     def grader_reference(self, function: str) -> Function | None:
-        return getattr(self.solution, function, None)
+        found = (getattr(module, function, None) for module in reversed(self.solutions))
+        return next(filter(None, found), None)
 
     @hookimpl
     def grader_checks(self, function: str) -> list[Check]:

@@ -22,6 +22,9 @@ _PRIVATE_COLUMNS = ("name", "note")
 _EXPECTED = f"It needs a student column and any of: {', '.join(_COLUMNS[1:])}."
 
 
+_ONLY_SUBMITTED = "Give the id from grades.csv. Work sent another way must be graded first."
+
+
 @dataclass
 class Adjustment:
     overrides: dict[str, Override] = field(default_factory=dict)
@@ -83,7 +86,7 @@ class _Students:
             raise Fault(f"{text} could be {' or '.join(matches)}. Give one of those ids.")
         if not matches:
             nearest = suggest(id_key(text), self._by_key)
-            fix = nearest if nearest.startswith("Did") else "Give the id from grades.csv."
+            fix = nearest if nearest.startswith("Did") else _ONLY_SUBMITTED
             raise Fault(f"no submission is from the student {text}. {fix}")
         return matches[0]
 

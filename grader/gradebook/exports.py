@@ -11,6 +11,7 @@ from grader.gradebook.comments import in_full
 from grader.gradebook.model import Graded
 from grader.gradebook.records import remembered
 from grader.report.text import csv_bytes
+from grader.submissions.limits import OUR_FEEDBACK
 from grader.submissions.model import Submission
 from grader.submissions.programs import safe_path
 
@@ -79,6 +80,7 @@ def _notebook(script: bytes) -> bytes:
 def _zipped(members: _Members) -> bytes:
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
+        archive.comment = OUR_FEEDBACK
         for name, data in members:
             member = zipfile.ZipInfo(name)  # undated, so that equal results give an equal file
             member.external_attr = 0o644 << 16

@@ -104,6 +104,9 @@ class _Index:
             return self._for_file_name(submission.given_id)
         if submission.layout == self._lms != "brightspace":
             rows = self._by_id.get(id_key(submission.given_id), [])
+            if self._lms == "moodle":  # its numbers start afresh in each assignment
+                is_blind = submission.name.casefold() == "participant"
+                return [row for row in rows if is_blind or could_be(submission.name, row.name)]
             return [row for row in rows if not row.group or could_be(submission.name, row.name)]
         # Some sites put the student number into the name.
         ids = [submission.email, *re.findall(r"\d{5,}", submission.name)]

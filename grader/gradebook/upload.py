@@ -65,6 +65,8 @@ def fill(gradebook: Gradebook, graded: Graded, memory: dict[str, Any]) -> tuple[
     ]
     if export.comment is None and export.lms in ("moodle", "blackboard"):
         lines.append("The export has no feedback column. For comments too, export one that has.")
+    if not matches.rows:
+        lines.insert(1, "No row was matched. Is it the export of this course and assignment?")
     return _written_out(export, rows), list(map(one_line, lines))
 
 

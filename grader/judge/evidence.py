@@ -14,6 +14,7 @@ class Evidence:
     name: str  # as the student called it
     run: Tally
     helpers: list[str] = field(default_factory=list)  # faulty ones that it relies on
+    meddlers: list[str] = field(default_factory=list)  # right ones that change their arguments
     rerun: Tally | None = None  # of the checks that it failed, with stand-ins for those
     shown: tuple[list[int], dict[str, Any]] | None = None  # calls, and the last one's outcome
 

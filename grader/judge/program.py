@@ -7,6 +7,9 @@ from grader.results import Code
 from grader.suite.model import FunctionCases
 from grader.worker.protocol import Definition, Outline, Trouble
 
+# Kinds of trouble that are no exception.
+STOPPED, UNTRIED = "stopped", "untried"
+
 _MAX_LINES = 80
 _MAX_LINE = 300
 
@@ -17,6 +20,7 @@ class Program:
     outline: Outline
     troubles: list[Trouble] = field(default_factory=list)  # top-level statements that failed
     callables: list[str] = field(default_factory=list)
+    short_forms: list[str] = field(default_factory=list)  # these leave out `may_omit`
     survey: dict[str, str] = field(default_factory=dict)
 
     def definition(self, name: str) -> Definition | None:
@@ -39,6 +43,19 @@ class Program:
                 if last and last["first_line"] <= trouble["line"] <= last["last_line"]:
                     return trouble
         return None
+
+    def stopped_statements(self) -> list[Trouble]:
+        return [trouble for trouble in self.troubles if trouble["kind"] == STOPPED]
+
+    def trials_after(self, number: int) -> list[int]:
+        """The later top-level statements that call the student's functions, and define none."""
+        definitions = self.outline["definitions"]
+        own = {name for name, each in definitions.items() if each["kind"] == "function"}
+        return [
+            later
+            for later, (_, _, defines, uses) in enumerate(self.outline["statements"])
+            if later > number and not defines and own.intersection(uses)
+        ]
 
     def reach(self, name: str, stop_at: Container[str] = ()) -> set[str]:
         """Every name that it uses, directly or through other definitions."""

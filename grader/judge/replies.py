@@ -49,6 +49,7 @@ _TROUBLE: dict[str, Callable[[Any], bool]] = {
 _LOADED: dict[str, Callable[[Any], bool]] = {
     "troubles": _list_of(lambda trouble: _has_all(trouble, _TROUBLE), 100),
     "callable": _list_of(_is_text, 1000),
+    "short": _list_of(_is_text, 1000),
     "survey": lambda answers: type(answers) is dict and all(map(_is_text, answers.values())),
 }
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from grader.judge import diagnosis
-from grader.judge.program import Program
+from grader.judge import diagnosis, exceptions
+from grader.judge.program import STOPPED, UNTRIED, Program
 from grader.results import CREDITED, FunctionResult, Result, total
 from grader.submissions.model import Submission
 from grader.suite.model import Suite
 from grader.values.show import shorten
 from grader.worker.protocol import Trouble
 
-STOPPED = "stopped"
 _MAX_TROUBLES = 10
 
 
@@ -83,9 +82,11 @@ def _skipped(trouble: Trouble, program: Program, suite: Suite) -> str:
         place += f" of {trouble['file']}"
     if trouble["kind"] == STOPPED:
         return f"{place} was skipped, because it {trouble['message']}."
+    if trouble["kind"] == UNTRIED:
+        return f"{place} was skipped, because several lines like it had to be stopped."
     if trouble["kind"] == "SystemExit":
         return f"{place} was skipped, because it calls exit()."
-    found = diagnosis.of_trouble(trouble, program, suite.settings)
+    found = exceptions.of_trouble(trouble, program, suite)
     cause = found.hint if found else f"{trouble['kind']}: {trouble['message']}"
     return f"{place} was skipped. {cause}"
 
@@ -106,14 +107,17 @@ def _for_a_person(
 ) -> Iterator[str]:
     lost = [function for function in functions if function["status"] not in CREDITED]
     in_functions = {function["mistake"] for function in lost}
-    found = (diagnosis.of_trouble(trouble, program, suite.settings) for trouble in troubles)
+    found = (exceptions.of_trouble(trouble, program, suite) for trouble in troubles)
     at_the_top = {each.name for each in found if each}
     undefined = any(f["status"] == "missing" or "NameError" in f["summary"] for f in lost)
-    if diagnosis.IMPORT in in_functions or (diagnosis.IMPORT in at_the_top and undefined):
+    if exceptions.IMPORT in in_functions or (exceptions.IMPORT in at_the_top and undefined):
         yield "An import that is not available may have cost points."
-    if diagnosis.PYTHON2 in in_functions and not python2:
+    if exceptions.PYTHON2 in in_functions and not python2:
         yield "Python 2 code cost points. If the course uses Python 2, grade with --python2."
-    if diagnosis.REFUSAL in in_functions | at_the_top:
+    if exceptions.REFUSAL in in_functions | at_the_top:
         yield "The code tried something that confinement refuses."
-    if "misspelt name" in in_functions:
-        yield "A function has a misspelt name, and so earned nothing."
+    for fault in (diagnosis.MISSPELT, diagnosis.REPLACED, exceptions.REASSIGNED, exceptions.TABS):
+        if names := [function["name"] for function in lost if function["mistake"] == fault]:
+            yield f"A slip ({fault}) cost the points of {shorten(', '.join(names), 100)}."
+    if len(functions) > 1 and not any(function["score"] for function in functions):
+        yield "Nothing earned a point. Is this the work that was meant?"

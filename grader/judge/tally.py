@@ -67,15 +67,25 @@ class Tally:
     def timed_out(self) -> bool:
         return self.status() == "timeout"
 
-    def never_returned(self) -> bool:
-        endless = (
-            "stopped" in outcome or outcome.get("raised") == ["RecursionError"]
-            for outcome in self.wrong.values()
-        )
-        return len(self.failed) == len(self.key.function.checks) and all(endless)
+    def endless_checks(self) -> set[str]:
+        endless = (index for index, outcome in self.wrong.items() if _is_endless(outcome))
+        return {self.key.function.check_of(index).name for index in endless}
+
+    def take_over(self, other: "Tally", checks: set[str]) -> None:
+        """Counts these checks as they went in another run."""
+        for check in self.key.function.checks:
+            if check.name in checks:
+                self.failed.add(check.name)
+                self.wrong.update({i: other.wrong[i] for i in check.indexes if i in other.wrong})
+                self.unknown.update(other.unknown.intersection(check.indexes))
 
     def forget_values(self) -> None:
         """A run beside stand-ins could return or raise their code, so only pass or fail is kept."""
         self.changed.clear()
         for index, outcome in self.wrong.items():
-            self.wrong[index] = {"stopped": outcome["stopped"]} if "stopped" in outcome else {}
+            kept = ("stopped", "raised") if _is_endless(outcome) else ()
+            self.wrong[index] = {part: outcome[part] for part in kept if part in outcome}
+
+
+def _is_endless(outcome: dict[str, Any]) -> bool:
+    return "stopped" in outcome or outcome.get("raised") == ["RecursionError"]

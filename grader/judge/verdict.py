@@ -3,9 +3,9 @@
 from hashlib import sha256
 
 from grader.judge import diagnosis
-from grader.judge.diagnosis import Diagnosis
 from grader.judge.evidence import Evidence
 from grader.judge.example import example, what_happened
+from grader.judge.exceptions import Diagnosis, of_trouble
 from grader.judge.program import Program
 from grader.judge.tally import Tally
 from grader.results import CheckResult, FunctionResult, tidy
@@ -33,9 +33,11 @@ def unwritten(function: FunctionCases, program: Program, suite: Suite) -> Functi
         result["code"] = program.excerpts(
             trouble["defines"][0], [(trouble["file"], trouble["line"])]
         )
-        return _hinted(result, diagnosis.of_trouble(trouble, program, suite.settings))
+        return _hinted(result, of_trouble(trouble, program, suite))
     is_stub = any(map(program.is_stub, function.names))
     result["summary"] = "Not written yet." if is_stub else "No function has this name."
+    if function.name in program.outline["defined_twice"]:
+        result["summary"] = "Its last definition is not written yet."
     graded = {name for each in suite.functions.values() for name in each.names}
     return _hinted(result, diagnosis.of_absence(function, program, graded))
 
@@ -71,8 +73,7 @@ def _show_failure(
     assert evidence.shown
     (indexes, outcome), key, limits = evidence.shown, evidence.run.key, suite.settings.limits
     function = key.function
-    parameters = (program.definition(evidence.name) or {"parameters": None})["parameters"] or ()
-    omit = len(parameters) == len(function.parameters) - len(function.settings.may_omit)
+    omit = evidence.name in program.short_forms
     result["example"] = example(key, limits, program.main, evidence.name, indexes, outcome, omit)
     result["code"] = program.excerpts(evidence.name, outcome.get("trace", []))
     failed, count = len(evidence.best.failed), len(function.checks)
@@ -85,8 +86,12 @@ def _show_failure(
     elif len(indexes) > 1:
         _hinted(result, _STATEFUL)
     elif evidence.is_own_doing(outcome):
-        general = diagnosis.of_outcome(function, indexes[-1], outcome, program, suite.settings)
+        general = diagnosis.of_outcome(evidence.run, indexes[-1], outcome, program, suite)
         _hinted(result, general or _STOP_HINTS.get(outcome.get("stopped", "")))
+    if evidence.meddlers and not result["hint"]:
+        meddlers = " and ".join(evidence.meddlers)
+        hint = f"It calls {meddlers}, which changes what is passed to it. Make that work on a copy."
+        _hinted(result, Diagnosis("helper changes its argument", hint))
     if not result["hint"]:
         result["signature"] = _signature(evidence.rerun or evidence.run, suite)
 
@@ -112,8 +117,8 @@ def _add_notes(result: FunctionResult, evidence: Evidence, suite: Suite) -> None
     if evidence.run.changed and function.settings.mutation == "note":
         changes = {"changed": [(position, None) for position in evidence.run.changed]}
         result["notes"].append(
-            f"It changes its argument {diagnosis.changed_names(function, changes)}. That costs "
-            "nothing here, but it can surprise a caller: work on a copy."
+            f"It changes its argument {diagnosis.changed_names(function, changes)}. That is "
+            "not wrong in itself, but it can surprise other code: work on a copy."
         )
 
 

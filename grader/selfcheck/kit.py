@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 from grader.engine.grading import Engine, wanted_by
+from grader.errors import Fault
 from grader.report.terminal import say
 from grader.sandbox.policy import UNCONFINED
 from grader.selfcheck import session
@@ -25,6 +27,9 @@ def main(kit: str, unpacked: str) -> int:
 
 
 def _check(suite: Suite, kit: Path, options: Namespace) -> int:
+    for name in suite.always_imported:
+        if find_spec(name) is None:
+            raise Fault(f"This lab needs {name}, which this Python does not have. Install it.")
     wanted = wanted_by(suite)
     path = options.file or find_file(kit, wanted) or find_file(Path(), wanted)
     if path is None:

@@ -1,7 +1,7 @@
 """The options that `grader check` and the kit share, and how any command ends."""
 
 import errno
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,9 +18,16 @@ def add_options(parser: ArgumentParser) -> None:
     add("--only", action="append", metavar="FUNCTION", help="check just this function")
     add("--watch", action="store_true", help="check again each time the file is saved")
     add("--json", action="store_true", help="print the result as JSON")
-    add("--report", type=Path, metavar="FILE", help="write the HTML report here")
+    add("--report", type=_html_file, metavar="FILE.html", help="write the HTML report here")
     add("--open", action="store_true", help="open the HTML report in a browser")
     add("--debug", action="store_true", help="write the failing call to debug_case.py")
+
+
+def _html_file(name: str) -> Path:
+    """`--report lab.py` must not replace the lab with its report."""
+    if not name.lower().endswith((".html", ".htm")):
+        raise ArgumentTypeError(f"{name} would be overwritten. Give a name that ends in .html.")
+    return Path(name)
 
 
 def exit_status(command: Callable[[], int]) -> int:

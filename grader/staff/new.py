@@ -7,7 +7,6 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
@@ -16,22 +15,8 @@ from grader.errors import Fault
 from grader.exercise import config
 from grader.exercise.folder import SOLUTION, STARTER
 from grader.suite import isolated
-from grader.suite.building import Builder, Unexpected
 from grader.suite.secrecy import imported
-from grader.suite.sources import Sources
-from grader.suite.starters import starter_for
 from grader.worker.usage import names_bound
-
-_GENERATOR = '''
-
-@check("{name}", "typical cases")
-def {name}_cases(rng):
-    """Fill this in: yield tuples of arguments for {name}({parameters}).
-
-    Draw from `rng`, a random.Random, and include cases whose answers differ.
-    """
-    yield from []  # for example: for _ in range(30): yield ({example})
-'''
 
 
 def create(folder: Path, solution: Path) -> list[str]:
@@ -46,6 +31,7 @@ def create(folder: Path, solution: Path) -> list[str]:
     files = {SOLUTION: solution.read_bytes(), **dict(_modules_beside(solution, tree))}
     modules = {top for data in files.values() for top in _imports(ast.parse(data))}
     own = {Path(file).stem for file in files}
+    files.update(_data_beside(solution, tree))
     head = _table(
         name=name,
         title=name.replace("-", " ").capitalize(),
@@ -55,12 +41,7 @@ def create(folder: Path, solution: Path) -> list[str]:
     )
     with tempfile.TemporaryDirectory() as draft:  # so that a refused solution leaves nothing behind
         _write(Path(draft), {**files, config.FILE: head.encode()})
-        try:
-            study = json.loads(isolated.run("grader.staff.new:study", folder=draft))
-        except Fault as fault:
-            raise Fault(
-                str(fault).replace(str(Path(draft, SOLUTION).resolve()), str(solution))
-            ) from None
+        study = _study(Path(draft), solution)
     tables = (
         f"\n[functions.{name}]\n{_table(**keys)}" for name, keys in study["functions"].items()
     )
@@ -69,6 +50,31 @@ def create(folder: Path, solution: Path) -> list[str]:
         files["cases.py"] = "".join(["from grader import check\n", *study["generators"]]).encode()
     _write(folder, files)
     return [f"Wrote {', '.join(files)} in {folder}.", *study["remarks"]]
+
+
+def _study(draft: Path, solution: Path) -> Any:
+    """A function that hangs ends the study, which then starts again without it."""
+    hangs: dict[str, str] = {}
+    while True:
+        try:
+            return json.loads(
+                isolated.run("grader.staff.study:study", folder=str(draft), hangs=hangs)
+            )
+        except Fault as fault:
+            found = re.search(r"did not finish on (\w+)\(.*\)", str(fault))
+            if not found or found[1] in hangs:
+                raise Fault(
+                    str(fault).replace(str(draft.resolve() / SOLUTION), str(solution))
+                ) from None
+            hangs[found[1]] = f"it {found[0]}."
+
+
+def _data_beside(solution: Path, tree: ast.Module) -> Iterator[tuple[str, bytes]]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Constant(str(name)) if re.fullmatch(r"[\w -]{1,80}\.(?!py)\w+", name):
+                if solution.with_name(name).is_file():
+                    yield f"data/{name}", solution.with_name(name).read_bytes()
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
@@ -96,57 +102,3 @@ def _modules_beside(solution: Path, tree: ast.Module) -> Iterator[tuple[str, byt
             if (path := solution.with_name(f"{module}.py")).is_file():
                 is_support = named.intersection(names_bound(statement))
                 yield "support/" * bool(is_support) + path.name, path.read_bytes()
-
-
-def study(folder: str) -> bytes:
-    """Tries the solution on cases from its type hints. This runs only in the isolated process."""
-    sources = Sources(Path(folder))
-    count = len(sources.references)
-    found: dict[str, Any] = {"functions": {}, "generators": [], "remarks": []}
-    for number, (name, piece) in enumerate(sources.slices.items()):
-        keys: dict[str, Any] = {
-            "points": 100 // count + (number < 100 % count),
-            "raises": sorted(set(_raised_in(piece.statements))),
-            "mutation": "required" if _returns_nothing(piece.definition) else None,
-            "skip_raises": [],
-        }
-        found["functions"][name] = keys
-        if problem := _try_typed_cases(sources, name, keys):
-            parameters = [parameter.arg for parameter in piece.definition.args.args]
-            example = ", ".join(["rng.randint(0, 9)"] * len(parameters)) + ","
-            blanks = {"name": name, "parameters": ", ".join(parameters), "example": example}
-            found["generators"].append(_GENERATOR.format(**blanks))
-            found["remarks"].append(f"Fill in the generator for {name} in cases.py: {problem}")
-        elif keys["skip_raises"]:
-            found["remarks"].append(
-                f"{name} raises {' or '.join(keys['skip_raises'])} on some inputs, which are left "
-                "out. If students must raise it too, move it from skip_raises to raises."
-            )
-    return json.dumps({**found, "starter": starter_for(sources)}).encode()
-
-
-def _try_typed_cases(sources: Sources, name: str, keys: dict[str, Any]) -> str | None:
-    """Adds to `skip_raises` what the solution raises by accident. Gives the reason if it fails."""
-    functions = sources.settings.functions
-    while True:
-        functions[name] = replace(functions[name], **{k: v for k, v in keys.items() if v})
-        try:
-            Builder(sources, name, sources.settings.seed).build()
-            return None
-        except Unexpected as error:
-            keys["skip_raises"].append(error.kind)
-        except Fault as fault:
-            keys["skip_raises"] = []
-            return re.sub(r"^.*?, line \d+: ", "", str(fault)).partition(". ")[0] + "."
-
-
-def _raised_in(statements: list[ast.stmt]) -> Iterator[str]:
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        match node:
-            case ast.Raise(ast.Name(kind) | ast.Call(ast.Name(kind))) if kind[0].isupper():
-                yield kind
-
-
-def _returns_nothing(function: ast.FunctionDef) -> bool:
-    gives = (ast.Return, ast.Yield, ast.YieldFrom)
-    return not any(isinstance(node, gives) and node.value for node in ast.walk(function))

@@ -1,5 +1,6 @@
 """Proves that an exercise is sound, with the same engine that grades it."""
 
+import ast
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from grader.submissions.model import Submission
 from grader.suite import isolated
 from grader.suite.model import Suite
 from grader.worker.calling import as_dict
+from grader.worker.recovery import recover
 
 _CONSTANTS = ("None", "0", "1", "True", "False", "[]", "{}", "set()", "''", "args[0]", "args[-1]")
 
@@ -30,10 +32,11 @@ def verify(exercise: Exercise, engine: Engine) -> Iterator[tuple[str, list[str]]
         )
     )
     yield "The solution earns full marks", list(_solution(_grade(engine, found["solution"])))
-    yield "The starter earns nothing", list(_earned(_grade(engine, suite.starter), "The starter"))
+    starter = [*_earned(_grade(engine, suite.starter), "The starter"), *_signatures(suite)]
+    yield "The starter earns nothing, and fits the solution", starter
     yield "Constant answers earn nothing", list(_constants(engine))
     yield "Cases and answers are the same each time", [*found["unsteady"], *_rebuilt(suite, folder)]
-    yield "Every line of the solution runs", found["unrun"]
+    yield "Every line of the solution runs", [*found["unrun"], *_never_raised(suite)]
     yield "The solution is 100 times inside the time limits", found["slow"]
     count = sum(len(function.mistakes) for function in suite.functions.values())
     yield f"Known mistakes ({count}) are caught and told apart", list(_mistakes(engine))
@@ -65,6 +68,27 @@ def _earned(result: Result, who: str) -> Iterator[str]:
             yield f"{who} earns {function['score']} for {function['name']}."
 
 
+def _signatures(suite: Suite) -> Iterator[str]:
+    given = {
+        node.name: [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+        for node in recover(suite.starter)
+        if isinstance(node, ast.FunctionDef)
+    }
+    for function in suite.functions.values():
+        found = next((given[name] for name in function.names if name in given), None)
+        shorter = [name for name in function.parameters if name not in function.settings.may_omit]
+        if found not in (None, function.parameters, shorter):
+            wanted = ", ".join(function.parameters)
+            yield f"starter.py: {function.name} must take ({wanted}), as the solution's does."
+
+
+def _never_raised(suite: Suite) -> Iterator[str]:
+    for name, function in suite.functions.items():
+        raised = {as_dict(x).get("raised", [""])[0].lstrip(".") for x in function.expected}
+        for kind in sorted(set(function.settings.raises) - raised):
+            yield f"exercise.toml says that {name} raises {kind}, but no case makes it. Add one."
+
+
 def _constants(engine: Engine) -> Iterator[str]:
     functions = engine.suite.functions.values()
     bodies = [f"return {constant}" for constant in _CONSTANTS]
@@ -75,9 +99,7 @@ def _constants(engine: Engine) -> Iterator[str]:
 
 
 def _rebuilt(suite: Suite, folder: str) -> Iterator[str]:
-    built = isolated.run(
-        "grader.suite.assembling:build", folder=folder, seed=suite.seed, for_students=False
-    )
+    built = isolated.run("grader.suite.assembling:build", folder=folder, seed=suite.seed)
     for name, function in Suite.from_json(built.partition(b"\n")[2]).functions.items():
         if function.arguments != suite.functions[name].arguments:
             yield f"{name} gets other cases from the same seed. Draw only from the generator's rng."
@@ -88,7 +110,8 @@ def _mistakes(engine: Engine) -> Iterator[str]:
         for mistake in key.function.mistakes:
             wrong = {index: as_dict(outcome) for index, outcome in mistake.wrong.items()}
             recognised = known_mistake(Tally(key, wrong))
-            if not any(key.function.check_of(index).hundredths for index in wrong):
+            costs = any(key.function.check_of(index).hundredths for index in wrong)
+            if not costs and key.function.settings.points:
                 yield f"{name}: the mistake {mistake.name} loses nothing. Add a case for it."
             elif recognised and recognised.hint != mistake.hint:
                 yield (

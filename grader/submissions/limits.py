@@ -14,6 +14,10 @@ FOLDER_DEPTH = 20
 ARCHIVE_DEPTH = 3
 
 
+# The comment on each feedback zip, by which it is told from a download.
+OUR_FEEDBACK = b"labgrader feedback"
+
+
 class Unreadable(Exception):
     """Why a file was refused, as a sentence. It costs one submission, never the run."""
 

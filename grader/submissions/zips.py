@@ -11,7 +11,7 @@ from typing import IO
 
 from grader.submissions import limits
 from grader.submissions.entries import Entry, folder, is_litter, link, normal_name
-from grader.submissions.limits import Unreadable, check_size
+from grader.submissions.limits import OUR_FEEDBACK, Unreadable, check_size
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -45,6 +45,8 @@ def open_zip(file: IO[bytes], name: str, place: str) -> list[Entry]:
         archive = zipfile.ZipFile(file)
     except _DAMAGE:
         raise Unreadable(f"{name} is damaged, or is not a zip file.") from None
+    if archive.comment == OUR_FEEDBACK:
+        raise Unreadable(f"{name} is feedback that labgrader wrote, and not students' work.")
     members = [(parts, info) for info in archive.infolist() if (parts := _parts(info))]
     return _list(archive, members, 0, place)
 

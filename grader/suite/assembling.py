@@ -1,5 +1,6 @@
 """Builds a whole suite. This runs only in the isolated process."""
 
+import ast
 import json
 import os
 import sys
@@ -17,7 +18,7 @@ from grader.suite.sources import Sources
 from grader.suite.starters import starter_for
 
 
-def build(folder: str, seed: int, for_students: bool) -> bytes:
+def build(folder: str, seed: int) -> bytes:
     """A line that lists the files that were read, and then the suite."""
     opened: set[str] = set()
 
@@ -28,8 +29,7 @@ def build(folder: str, seed: int, for_students: bool) -> bytes:
     sys.addaudithook(note_reads)
     sources = Sources(Path(folder))
     suite = assemble(sources, seed)
-    if for_students:
-        secrecy.refuse_copies(_public_code(suite), sources.slices)
+    secrecy.refuse_copies(_public_code(suite), sources.slices)
     return json.dumps(_files_behind(sources, opened)).encode() + b"\n" + suite.to_json()
 
 
@@ -40,7 +40,8 @@ def assemble(sources: Sources, seed: int) -> Suite:
     functions = {name: Builder(sources, name, seed).build() for name in sources.references}
     isolated.working_on(None, str)
     starter = exercise.find(STARTER)
-    code = "".join([*sources.support.values(), *(x for f in functions.values() for x in f.imports)])
+    code = [*sources.support.values(), *(x for f in functions.values() for x in f.imports)]
+    needed = {name.partition(".")[0] for text in code for name in secrecy.imported(ast.parse(text))}
     return Suite(
         settings=settings,
         functions=_with_the_course_hints(functions, sources),
@@ -51,7 +52,7 @@ def assemble(sources: Sources, seed: int) -> Suite:
             name: path.read_text("utf-8-sig")
             for name, path in exercise.files_in("templates").items()
         },
-        always_imported=[top for name in settings.libraries if (top := name.split(".")[0]) in code],
+        always_imported=sorted(needed & {name.partition(".")[0] for name in settings.libraries}),
         seed=seed,
     )
 
@@ -86,10 +87,10 @@ def _with_the_course_hints(
     }
 
 
-def _public_code(suite: Suite) -> dict[str, str]:
+def _public_code(suite: Suite) -> dict[str, str | bytes]:
     return {
         **{f"support/{name}": source for name, source in suite.support.items()},
-        **{f"data/{n}": decode_source(data) for n, data in suite.data.items() if n.endswith(".py")},
+        **{f"data/{name}": data for name, data in suite.data.items() if b"def " in data},
         **{
             f"The comparison of {n}": f.comparison
             for n, f in suite.functions.items()

@@ -14,6 +14,7 @@ from grader.errors import Fault, place_of, suggest
 from grader.exercise.authoring import Check, Function
 from grader.exercise.figures import as_data
 from grader.suite import generating, isolated, soundness, typed
+from grader.suite.domain import Domain, domain_of
 from grader.suite.freezing import Frozen
 from grader.suite.key import Key
 from grader.suite.literals import Literals
@@ -77,6 +78,8 @@ class Builder:
             comparison=self._comparison(),
         )
         key = Key(function, self.sources.support)
+        if accept := self.sources.ask("compare", self.name):
+            soundness.require_own_answers_accepted(key, place_of(accept))
         for check, cases in zip(checks, function.checks, strict=True):
             source = self.reference if check.name == TYPED_CHECK else check.cases
             soundness.require_sound(key, cases, place_of(source))
@@ -87,10 +90,11 @@ class Builder:
         own = (self.reference.__module__, function.__module__)
         return call(function, case, own, self.settings.mutation != "note", errors)
 
+    def domain(self) -> Domain:
+        return domain_of(self.reference, self.sources.slices[self.name].source(self.name))
+
     def _typed_cases(self, rng: random.Random) -> Iterator[tuple[Any, ...]]:
-        source = self.sources.slices[self.name].source(self.name)
-        cases = typed.typed_cases(self.reference, source, rng, self.settings.wild_values)
-        yield from typed.documented_cases(self.reference)
+        cases = typed.typed_cases(self.reference, self.domain(), rng, self.settings.wild_values)
         try:
             yield from islice(cases, generating.MAX_CASES // 2)
         except typed.NoHint as error:
@@ -102,6 +106,8 @@ class Builder:
     def _answered(self, check: Check, is_first: bool) -> list[Answered]:
         marked = self.sources.folder.marked
         preconditions = marked[self.name, "precondition"]
+        for precondition in preconditions:
+            self._require_signature(precondition)
         fixed = [Check("examples", f) for f in marked[self.name, "examples"]] if is_first else []
         random.seed(self.seed)
         found: dict[bytes, Answered] = {}
@@ -110,7 +116,9 @@ class Builder:
             for case in generating.draw(source, self.seed, preconditions):
                 frozen = generating.frozen(case, source.cases, self.signature, self.sources.public)
                 for outcome in [] if frozen.data in found else self._expected(frozen.data):
-                    found[frozen.data] = frozen, outcome
+                    is_guessed = source.name == TYPED_CHECK and not self.settings.wild_values
+                    if not (is_guessed and typed.is_a_trap(case, outcome)):
+                        found[frozen.data] = frozen, outcome
                 if source.name == TYPED_CHECK and len(found) >= _TYPED_CASES:
                     break
                 isolated.working_on(source.cases, lambda: "while making a case")
@@ -126,6 +134,8 @@ class Builder:
         """The reference's outcome, or nothing where the case is to be skipped."""
         errors: list[BaseException] = []
         outcome = self.outcome(self.reference, case, errors)
+        if errors and isinstance(errors[0], FileNotFoundError) and not self.settings.raises:
+            raise Fault(f"{isolated.blame(errors[0])}\nPut that file in data/.")
         if errors and (kind := type(errors[0]).__name__) not in self.settings.raises:
             if kind in self.settings.skip_raises:
                 return []
@@ -139,11 +149,18 @@ class Builder:
             raise Fault(f"{place_of(self.reference)}: {self._call_text(case)} {problem}")
         return [outcome]
 
+    def _require_signature(self, function: Function, *leading: str) -> None:
+        wanted = [*leading, *self.signature.parameters]
+        try:
+            inspect.signature(function).bind(*wanted)
+        except TypeError:
+            raise Fault(f"{place_of(function)}: this must take ({', '.join(wanted)}).") from None
+
     def _written(self, case: bytes) -> list[str]:
         return list(map(self.literals.write, pickle.loads(case)))
 
     def _call_text(self, case: bytes) -> str:
-        return f"{self.name}({shorten(', '.join(self._written(case)), 400)})"
+        return f"{self.name}({shorten(', '.join(self._written(case)), 200)})"
 
     def _points(self, checks: list[Check]) -> list[int]:
         """Whole hundredths that add up exactly."""
@@ -166,6 +183,7 @@ class Builder:
         explain: Callable[..., Iterable[Any]] | None = self.sources.ask("explain", self.name)
         if explain is None:
             return ["[]"] * len(cases)
+        self._require_signature(explain, "expected")
         explanations = []
         for case in cases:
             isolated.working_on(explain, lambda: "while explaining a case")
@@ -182,8 +200,11 @@ class Builder:
         accept = self.sources.ask("compare", self.name)
         if accept is None:
             return None
+        self._require_signature(accept, "actual", "expected")
         source = slice_out(accept).source("accept")
-        refuse_private_imports(place_of(accept), source, self.sources.public, relative=False)
+        refuse_private_imports(
+            f"The comparison at {place_of(accept)}", source, self.sources.public, relative=False
+        )
         return source
 
     def _mistakes(self, key: Key) -> Iterator[KnownMistake]:
@@ -195,6 +216,10 @@ class Builder:
                 for index, outcome in enumerate(outcomes)
                 if outcome != expected[index] and not key.accepts(index, outcome)
             }
+            if len(wrong) == len(cases) and as_dict(wrong[0]).get("raised") == ["NameError"]:
+                errors: list[BaseException] = []
+                self.outcome(mistake.function, cases[0], errors)
+                raise Fault(f"{isolated.blame(errors[0])}\nImport or define that name.")
             yield KnownMistake(mistake.name, mistake.hint, wrong)
 
     def _of_the_reference(self) -> dict[str, Any]:

@@ -37,14 +37,12 @@ def suite_for(
         seed = practice_seed(seed)
     own = _own_files(exercise)
     plugin_names = sorted(name for name, _ in plugins.list_name_plugin() if "grader." not in name)
-    key = json.dumps([own, plugin_names, seed, for_students, grader_digest()])
+    key = json.dumps([own, plugin_names, seed, grader_digest()])
     path = cache_folder() / f"{sha256(key.encode()).hexdigest()[:32]}.suite"
     behind, digest, text = _read(path)
     if digest != (current := _digest(sorted({*own, *behind}))):
         folder = str(exercise.folders[-1])
-        built = isolated.run(
-            "grader.suite.assembling:build", folder=folder, seed=seed, for_students=for_students
-        )
+        built = isolated.run("grader.suite.assembling:build", folder=folder, seed=seed)
         listed, _, text = built.partition(b"\n")
         behind = json.loads(listed)
         current = _digest(sorted({*own, *behind}))
@@ -58,7 +56,7 @@ def suite_for(
 def require_libraries(libraries: list[str]) -> None:
     for name in libraries:
         if find_spec(name.partition(".")[0]) is None:
-            raise Fault(f"The exercise lists the library {name}, which is missing. Install it.")
+            raise Fault(f"exercise.toml lists the library {name}, which is missing. Install it.")
 
 
 def practice_seed(seed: int) -> int:

@@ -80,5 +80,5 @@ def frozen(case: Any, source: Function, signature: inspect.Signature, public: li
     for module in result.modules - {"grader.values.arguments"}:
         if not is_public(module, public):
             name = module.rpartition(".")[2]
-            raise fault(f"holds something from {name}, which is not in support/. {_HOW}")
+            raise fault(f"holds something from {name}, which is secret. Move it to support/.")
     return result

@@ -71,7 +71,9 @@ def serve(task: str, request: dict[str, Any]) -> NoReturn:
             _UNSOUND if isinstance(fault, Unsound) else _FAULT, str(fault).encode(errors="replace")
         )
     except (Exception, SystemExit) as error:
-        finish(_FAULT, f"{blame(error)}\nMend that line.".encode(errors="replace"))
+        guard = 'Move it under `if __name__ == "__main__":`.'
+        fix = guard if isinstance(error, EOFError | SystemExit) else "Mend that line."
+        finish(_FAULT, f"{blame(error)}\n{fix}".encode(errors="replace"))
 
 
 def working_on(function: object, doing: Callable[[], str]) -> None:

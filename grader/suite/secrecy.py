@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from grader.errors import Fault
+from grader.errors import Fault, Unsound
 from grader.suite.slicing import Slice
 from grader.worker.reading import body_of
+from grader.worker.recovery import recover
 
 # Below this many syntax nodes, two functions can be nearly alike by chance.
 _DISTINCTIVE = 40
@@ -24,8 +25,8 @@ def refuse_private_imports(place: str, source: str, allowed: list[str], relative
     for module in imported(ast.parse(source, place)):
         if not (is_public(module, allowed) or (relative and module.startswith("."))):
             raise Fault(
-                f"{place} imports {module}, which students' code cannot see. If that is a "
-                "library, list it under `libraries` in exercise.toml; otherwise do without it."
+                f"{place} imports {module}, which students' code cannot see. Do without it, or "
+                "if it is an installed library, list it under `libraries` in exercise.toml."
             )
 
 
@@ -41,22 +42,34 @@ def imported(tree: ast.AST) -> Iterator[str]:
                     yield module
 
 
-def refuse_copies(public: dict[str, str], references: dict[str, Slice]) -> None:
+def refuse_copies(public: dict[str, str | bytes], references: dict[str, Slice]) -> None:
     secrets = {name: _shape(reference.definition) for name, reference in references.items()}
     for reference in references.values():
         for helper in reference.statements:
             if isinstance(helper, ast.FunctionDef) and len(_shape(helper)) >= _DISTINCTIVE:
                 secrets.setdefault(helper.name, _shape(helper))
+    handed_to = {each.delegates_to(): name for name, each in references.items()}
     for place, source in public.items():
-        for node in ast.walk(ast.parse(source, place)):
+        for node in (x for part in _statements(source) for x in ast.walk(part)):
             if isinstance(node, ast.FunctionDef):
+                if place.startswith("support/") and node.name in handed_to:
+                    raise Unsound(
+                        f"{place}: {node.name} does all the work of {handed_to[node.name]}, and "
+                        "students would get it. Move it into the solution."
+                    )
                 shape = _shape(node)
                 for name, secret in secrets.items():
                     if _repeats(shape, secret):
-                        raise Fault(
+                        raise Unsound(
                             f"{place}: {node.name} repeats the solution's {name}, and students "
                             "would get it. Remove it, or keep it in the solution alone."
                         )
+
+
+def _statements(source: str | bytes) -> list[ast.stmt]:
+    """A data file need not be Python at all, and a starter may be unfinished."""
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    return [part for part in recover(text) if isinstance(part, ast.stmt)]
 
 
 def _repeats(shape: list[str], secret: list[str]) -> bool:

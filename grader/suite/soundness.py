@@ -21,7 +21,7 @@ _USUAL_CONSTANTS: tuple[object, ...] = (None, 0, [], "")
 def unusable(expected: dict[str, Any], settings: FunctionSettings) -> str | None:
     """Why this outcome of the reference cannot be an expected answer."""
     if "too_large" in expected:
-        return f"returns a value that {expected['too_large']}. Use a smaller case."
+        return f"returns a value that {expected['too_large']}. Use smaller cases."
     if settings.mutation == "forbidden" and "changed" in expected:
         return "changes an argument, which the exercise forbids. Mend the solution."
     if '["other", "function"' in json.dumps(expected):
@@ -29,22 +29,22 @@ def unusable(expected: dict[str, Any], settings: FunctionSettings) -> str | None
     return None
 
 
-def require_sound(key: Key, check: CheckCases, place: str) -> None:
-    function = key.function
-    for index in check.indexes if key.accept else ():
-        expected = as_dict(function.expected[index])
-        if "value" in expected and not key.author_accepts(index, expected["value"]):
+def require_own_answers_accepted(key: Key, place: str) -> None:
+    for index, outcome in enumerate(map(as_dict, key.function.expected)):
+        if "value" in outcome and not key.author_accepts(index, outcome["value"]):
             raise Fault(
-                f"The comparison of {function.name} rejects the solution's own answer on "
-                f"({shorten(', '.join(function.arguments[index]), 300)}), or raises there. "
-                "It must be accept(actual, expected, *arguments)."
+                f"{place}: this must return True for the solution's own answer. On "
+                f"({shorten(', '.join(key.function.arguments[index]), 200)}) it does not."
             )
+
+
+def require_sound(key: Key, check: CheckCases, place: str) -> None:
     for description, outcomes in _lazy_answers(key, check):
         if all(map(key.accepts, check.indexes, outcomes)):
+            in_place = ' If it works in place, set mutation = "required".' * ("None" in description)
             raise Unsound(
                 f'{place}: a function that only {description} would pass the check "{check.name}" '
-                f"of {function.name}. Add cases with other answers. (If the function works in "
-                'place, set mutation = "required".)'
+                f"of {key.function.name}. Add similar cases whose answer differs.{in_place}"
             )
 
 

@@ -1,6 +1,8 @@
 """An exercise's secret code, gathered through the hooks. Only the building process holds it."""
 
+import builtins
 import inspect
+import re
 import sys
 from dataclasses import replace
 from importlib.util import decode_source
@@ -17,6 +19,7 @@ from grader.plugins import Plugins
 from grader.suite.secrecy import refuse_private_imports
 from grader.suite.slicing import slice_out
 from grader.worker.reading import module_name
+from grader.worker.usage import LOOPS
 
 
 class Sources:
@@ -36,12 +39,12 @@ class Sources:
         names = list(settings.functions) or self.folder.public_functions()
         if not names:
             raise Fault(f"{folder} has no function to grade. Define one in {SOLUTION}.")
-        for name, function in self.folder.places.items():
-            if name not in names:
-                raise Fault(f"{place_of(function)}: {name} is not graded. {suggest(name, names)}")
         functions = {name: settings.functions.get(name, FunctionSettings()) for name in names}
         self.settings = replace(settings, functions=functions)
         self.references = {name: self._reference(name) for name in names}
+        for name, function in self.folder.places.items():
+            if name not in names:
+                raise Fault(f"{place_of(function)}: {name} is not graded. {suggest(name, names)}")
         self.slices = {name: slice_out(function) for name, function in self.references.items()}
         vars(solution).update(self.references)
 
@@ -78,11 +81,29 @@ class Sources:
     def _reference(self, name: str) -> Function:
         function: Function | None = self.ask("reference", name)
         if function is None:
-            known = self.folder.public_functions()
-            fix = suggest(name, known) if known else f"Define it in {SOLUTION}."
+            known = [*self.folder.public_functions(), *self.settings.functions.keys() - {name}]
+            fix = (
+                f"Define it in {SOLUTION}, or correct the name. {suggest(name, sorted(set(known)))}"
+            )
             raise Fault(f"{self.config_file}: [functions.{name}] has no solution. {fix}")
         for parameter in self.settings.functions[name].may_omit:
             if parameter not in (known := list(inspect.signature(function).parameters)):
                 where = f"{self.config_file}: functions.{name}.may_omit"
                 raise Fault(f"{where} names {parameter}. {suggest(parameter, known)}")
+        settings = self.settings.functions[name]
+        for thing in (*settings.must_call, *settings.must_not_use, *settings.should_call):
+            self._require_meaning(thing, f"{self.config_file}: functions.{name}")
         return function
+
+    def _require_meaning(self, thing: str, where: str) -> None:
+        """A rule about something that does not exist would silently never apply."""
+        modules = [*sys.stdlib_module_names, *(name.partition(".")[0] for name in self.public)]
+        given = (word for text in self.support.values() for word in re.findall(r"\w+", text))
+        known = [*dir(builtins), *modules, *self.settings.functions, *given, *LOOPS]
+        first, dot, rest = thing.partition(".")
+        is_sound = first in (["", *modules] if dot else known)
+        if not (is_sound and re.fullmatch(r"(\w+\.)*\w*", rest)):
+            method = re.findall(r"\w+", thing)[-1:]
+            is_method = method and any(hasattr(kind, method[0]) for kind in (list, str, dict, set))
+            fix = f'Write a method as ".{method[0]}".' if is_method else suggest(thing, known)
+            raise Fault(f'{where}: a rule names "{thing}", which is no function or module. {fix}')

@@ -18,7 +18,7 @@ class Lookup:
             return self.table[key]
         except (KeyError, TypeError):
             known = ", ".join(map(repr, self.table))
-            raise ValueError(f"this function takes one of {known}, but got {key!r}") from None
+            raise ValueError(f"this function is defined for {known}, not {key!r}") from None
 
 
 def array(items: object, dtype: str, shape: list[int]) -> object:

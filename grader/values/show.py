@@ -101,6 +101,10 @@ def difference(expected: Tree, actual: Tree, tolerance: float, path: str = "") -
     shape = tag(expected)
     if kind(expected) != kind(actual):
         return f"{place}{'e' if path else 'E'}xpected {kind(expected)}, got {kind(actual)}."
+    if shape == "array" and _dimensions(expected[1]) != _dimensions(actual[1]):
+        return (
+            f"{place}Expected the shape {_dimensions(expected[1])}, got {_dimensions(actual[1])}."
+        )
     if shape in ("array", "object"):
         return difference(expected[-1], actual[-1], tolerance, path)
     if shape in ("set", "dict") and not same(["set", expected[1]], ["set", actual[1]], tolerance):
@@ -115,6 +119,10 @@ def difference(expected: Tree, actual: Tree, tolerance: float, path: str = "") -
     if not path:
         return ""
     return f"{place}expected {shorten(show(expected), 60)}, got {shorten(show(actual), 60)}."
+
+
+def _dimensions(tree: Tree) -> tuple[int, ...]:
+    return (len(tree[1]), *_dimensions(next(iter(tree[1]), None))) if tag(tree) == "list" else ()
 
 
 def _membership(expected: list[Tree], actual: list[Tree], noun: str) -> str:

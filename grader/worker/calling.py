@@ -26,8 +26,11 @@ def call(
     own_modules: Container[str],
     watch_arguments: bool,
     errors: list[BaseException] | None = None,
+    kept: list[object] | None = None,
 ) -> Outcome:
     arguments = loads(case)
+    if kept is not None:
+        kept.append(arguments)
     before = dumps(arguments) if watch_arguments else None
     try:
         outcome = encode(function(*arguments))

@@ -82,6 +82,6 @@ class Outline(TypedDict):
     definitions: dict[str, Definition]
     defined_twice: dict[str, list[int]]
     syntax_errors: list[Trouble]
-    statements: list[tuple[str, int, list[str]]]  # file, line, and the function that it defines
+    statements: list[tuple[str, int, list[str], list[str]]]  # file, line, defines, uses
     may_leave_state: bool
     compiled: str  # opaque: only ever handed to this student's later workers

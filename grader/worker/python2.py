@@ -5,16 +5,24 @@ import difflib
 import logging
 import operator
 import re
+import sys
 from collections.abc import Iterator
 from functools import reduce
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from fissix import refactor
 
-from grader.worker.recovery import PARSE_ERRORS, Piece, pieces, recover
+from grader.worker.recovery import PARSE_ERRORS, STRING_OR_COMMENT, Piece, pieces, recover
 
-# These three need a whole file or a path. `reduce` is a builtin again instead.
-_LEFT_OUT = ("fix_import", "fix_reduce", "fix_future")
+# These need a whole file or a path. The old modules and `reduce` are provided instead.
+_LEFT_OUT = ("fix_import", "fix_imports", "fix_reduce", "fix_future")
+_RENAMED = {"Queue": "queue", "StringIO": "io", "cStringIO": "io", "cPickle": "pickle"}
+sys.modules.update({old: import_module(new) for old, new in _RENAMED.items()})
+sys.modules["sets"] = ModuleType("sets")
+vars(sys.modules["sets"]).update(Set=set, ImmutableSet=frozenset)
+_OWN_LIST = re.compile(r"(?m)^\s+list\s*=[^=]|\bfor list in\b|\bdef \w+\([^)]*\blist\b")
 _FIXERS = [f for f in refactor.get_fixers_from_package("fissix.fixes") if not f.endswith(_LEFT_OUT)]
 _PRINT_STATEMENT = refactor.RefactoringTool(_FIXERS)
 _PRINT_FUNCTION = refactor.RefactoringTool(_FIXERS, {"print_function": True})
@@ -74,6 +82,9 @@ def _expand_indents(text: str) -> str:
 
 
 def _translate(text: str) -> str:
+    if text.startswith("def ") and _OWN_LIST.search(text):  # translation adds calls of list()
+        name = re.compile(rf"{STRING_OR_COMMENT.pattern}|(?<!\.)\blist\b", STRING_OR_COMMENT.flags)
+        text = name.sub(lambda found: "list_" if found[0] == "list" else found[0], text)
     for tool in (_PRINT_STATEMENT, _PRINT_FUNCTION):
         try:
             return str(tool.refactor_string(text + "\n", "submission") or "")[:-1] or text

@@ -116,7 +116,9 @@ class Reader:
 
     def _add(self, file: str, line: int, code: CodeType | None, defines: list[str]) -> None:
         self.compiled[file].append((len(self.outline["statements"]), code, defines))
-        self.outline["statements"].append((file, line, defines))
+        self.outline["statements"].append(
+            (file, line, defines, list(code.co_names if code else ()))
+        )
 
     def _add_broken(
         self, file: str, first: int, last: int, defines: list[str], error: Exception
@@ -130,8 +132,13 @@ class Reader:
             "defines": defines,
         }
         self.outline["syntax_errors"].append(trouble)
+        text = "\n".join(self.outline["texts"][file].split("\n")[first - 1 : last])
         for name in defines:
-            self._define(name, _definition(file, first, last))
+            definition = _definition(file, first, last)
+            # Its callers may name its parameters, so its stand-in must know them.
+            if header := re.search(rf"def\s+{name}\s*\(([^()]*)\)", text):
+                definition["parameters"] = re.findall(r"(?:^|,)\s*(\w+)", header[1])
+            self._define(name, definition)
 
     def _describe(
         self, file: str, first: int, last: int, node: ast.stmt, code: CodeType, defines: list[str]
@@ -154,7 +161,10 @@ class Reader:
         definitions = self.outline["definitions"]
         earlier = definitions.get(name)
         if earlier and earlier["file"] != definition["file"]:
-            if earlier["kind"] != "other":  # the main file's own function outranks a helper's
+            # The main file's own function outranks a helper's, unless `import *` replaces its stub.
+            star = definitions.get("*", earlier)
+            is_replaced = earlier["kind"] == "stub" and star["first_line"] > earlier["first_line"]
+            if earlier["kind"] != "other" and not is_replaced:
                 return
         elif (
             earlier
@@ -166,7 +176,7 @@ class Reader:
         if earlier and definition["kind"] == "other" and earlier["kind"] in ("function", "other"):
             # It may only wrap or extend the earlier one, as `f = cache(f)` does.
             definition = {
-                **earlier,
+                **(definition if name == "*" else earlier),
                 "uses": sorted({*earlier["uses"], *definition["uses"]}),
                 "touches": sorted({*earlier["touches"], *definition["touches"]}),
             }

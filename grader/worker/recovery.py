@@ -14,6 +14,7 @@ STRING_OR_COMMENT = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _DEFINITION = re.compile(r"^([ \t]*)(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)", re.MULTILINE)
+_CONSTANT = re.compile(r"([ \t]*)[A-Z_]{2,}[ \t]*=")
 _ALWAYS_STARTS = re.compile(r"(?:def|class|async|import|from)\s|@|if\s+__name__")
 _CONTINUES = re.compile(r"(?:else|elif|except|finally)\b|[\s)\]}]|$")
 _WORD = re.compile(r"\w")
@@ -68,7 +69,7 @@ def _recover_piece(piece: Piece) -> Iterator[ast.stmt | tuple[Piece, Exception]]
     except PARSE_ERRORS as error:
         lines, code = _lines(piece.text), _lines(piece.code)
         at = (getattr(error, "lineno", None) or 0) - piece.first_line
-        # A `def` with a stray space before it must not take the function above down with it.
+        # A stray space before a `def` or a survey answer must not cost the function above.
         if "unindent" in str(error) and 0 < at < len(code) and _is_stray(code, at):
             yield from _recover_piece(
                 Piece(piece.first_line, "".join(lines[:at]), "".join(code[:at]))
@@ -78,7 +79,7 @@ def _recover_piece(piece: Piece) -> Iterator[ast.stmt | tuple[Piece, Exception]]
 
 
 def _is_stray(code: list[str], at: int) -> bool:
-    found = _DEFINITION.match(code[at])
+    found = _DEFINITION.match(code[at]) or _CONSTANT.match(code[at])
     body = (line for line in code[1:at] if line.strip() and line[0] in " \t")
     return bool(found and all(len(line) - len(line.lstrip()) > len(found[1]) for line in body))
 

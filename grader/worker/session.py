@@ -34,6 +34,8 @@ class Session:
         self.replies = replies
         self.token = b""
         self.printed = Printed()
+        # Kept, so that no address is used twice: or a cache keyed by `id` would be right by chance.
+        self.arguments: list[object] = []
 
     def serve(self, requests: int) -> None:
         with open(requests, "rb") as stream:
@@ -82,12 +84,13 @@ class Session:
     def load(self, skip: list[int]) -> None:
         self.program.skip = skip
         namespace = self.program.load()
-        names = (name for target in self.setup["targets"].values() for name in target["names"])
+        targets = {name: each for each in self.setup["targets"].values() for name in each["names"]}
         answers = ((name, namespace.get(name)) for name in self.setup["survey"])
         self.reply(
             {
                 "troubles": self.program.troubles,
-                "callable": [name for name in names if callable(namespace.get(name))],
+                "callable": [name for name in targets if callable(namespace.get(name))],
+                "short": [n for n, each in targets.items() if _is_short(namespace.get(n), each)],
                 "survey": {name: _answer(value) for name, value in answers if value is not None},
             }
         )
@@ -102,7 +105,9 @@ class Session:
             for index in check:
                 status[0] = index
                 watch = always or (check.stop - index) % _WATCH_EVERY == 1
-                outcomes.append(outcome := call(student, cases[index], own, watch))
+                outcomes.append(
+                    outcome := call(student, cases[index], own, watch, kept=self.arguments)
+                )
                 if type(outcome) is dict and _is_costly(outcome):
                     break
             self.reply(outcomes)
@@ -115,7 +120,9 @@ class Session:
             self.status[0] = index
             self.printed.take()
             errors: list[BaseException] = []
-            outcome = call(student, target["cases"][index], self.program.modules, True, errors)
+            outcome = call(
+                student, target["cases"][index], self.program.modules, True, errors, self.arguments
+            )
         details = {**as_dict(outcome), "printed": self.printed.take()}
         if errors:
             details["message"], details["trace"] = describe(errors[0], self.program.compiled)
@@ -124,11 +131,22 @@ class Session:
     def _function(self, target: Target, name: str, skip: list[int]) -> Callable[..., Any]:
         self.program.skip = skip
         function: Callable[..., Any] = self.program.load().get(name)  # type: ignore[assignment]
-        count = getattr(getattr(function, "__code__", None), "co_argcount", None)
-        if not target["may_omit"] or count != len(target["parameters"]) - len(target["may_omit"]):
+        self.arguments.clear()
+        if not _is_short(function, target):
             return function
         kept = [name not in target["may_omit"] for name in target["parameters"]]
         return lambda *args: function(*(a for a, keep in zip(args, kept, strict=False) if keep))
+
+
+def _is_short(function: Any, target: Target) -> bool:
+    """Whether it has the form that leaves out the parameters in `may_omit`."""
+    function = getattr(function, "__wrapped__", function)
+    if not (target["may_omit"] and hasattr(function, "__code__")):
+        return False
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    short = len(target["parameters"]) - len(target["may_omit"])
+    fits = len(names) - len(function.__defaults__ or ()) <= short <= len(names)
+    return fits and not set(names).intersection(target["may_omit"])
 
 
 def _is_costly(outcome: Outcome) -> bool:

@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator
 from types import CodeType
 
+LOOPS = ("for", "while")
+
 
 def names_used(code: CodeType, defines: list[str]) -> set[str]:
     """Its globals, attributes and imports. Bytecode lists these for free, and leaves out locals."""
@@ -35,7 +37,7 @@ def names_bound(node: ast.AST) -> Iterator[str]:
 
 
 def touches(statement: ast.stmt, uses: set[str]) -> set[str]:
-    """What rules about calls and imports look at: `name`, `.attribute` and `import module`."""
+    """What the exercise's rules look at: `name`, `.attribute`, `import module`, loops."""
     found: set[str] = set()
     for node in ast.walk(statement):
         match node:
@@ -43,6 +45,10 @@ def touches(statement: ast.stmt, uses: set[str]) -> set[str]:
                 found.add(name)
             case ast.Attribute(_, attribute):
                 found.add(f".{attribute}")
+            case ast.For() | ast.comprehension():
+                found.add("for")
+            case ast.While():
+                found.add("while")
             case ast.Import(names):
                 found.update(f"import {alias.name.split('.')[0]}" for alias in names)
             case ast.ImportFrom(str(module), names):

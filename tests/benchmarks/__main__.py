@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[1]))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "lms")]
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every grader gets its bytecode cache
 
 print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores\n")

@@ -182,6 +182,7 @@ class Otter(Peer):
         self.api = grade_submission
 
     def score(self):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # its kernel warns on every start
         paths = (str(self.folder / name) for name in ("submission.py", "autograder.zip"))
         return self.api(*paths, quiet=True).total
 

@@ -71,6 +71,12 @@ def results(tmp_path_factory):
         "guarded": RIGHT + "if __name__ == '__main__':\n    del normalize\n",
         "latin1": ("\n\n\n# Zoë\n" + RIGHT).encode("latin-1"),
         "json": RIGHT,
+        "stray_answer": replaced(VOI, getEU="(a, d, r):\n    return sum(d[s] * r[s][a] for s in d)")
+        + " NAME = 'Ann'\n",
+        "many_hangs": replaced(VOI, **{LAST: "(*a):\n    while True: pass"})
+        + f"print({LAST}())\n" * 15,
+        "star/lab.py": replaced(VOI, getEU="(a, d, r): pass") + "from mine import *\n",
+        "star/mine.py": "def getEU(a, d, r):\n    return sum(d[s] * r[s][a] for s in d)",
     }
     return grade_all(quick(VOI, folder / "lab"), folder, files)
 
@@ -108,6 +114,11 @@ def test_text_inside_a_string_never_runs(results, student):
 @pytest.mark.parametrize("student", ["guarded", "json"])
 def test_the_module_is_not_main_and_hides_no_other(results, student):
     assert results[student]["score"] == 100
+
+
+def test_slips_around_a_function_do_not_cost_it(results):
+    assert (results["stray_answer"]["score"], results["star"]["score"]) == (100, 100)
+    assert not_passed(results["many_hangs"]) == {LAST: "timeout"}
 
 
 def test_a_file_that_python_cannot_decode_is_left_blank_with_its_line(results):

@@ -37,6 +37,27 @@ def bayes(tmp_path_factory):
     except RecursionError:
         return 0.5""",
         ),
+        "circle_and_gap": replaced(
+            BAYES,
+            probability_conditional=delegating_to("probability"),
+            probability_marginal=None,
+            probability="""(net, h, givens=None):
+    return probability_conditional(net, h, givens) if givens else probability_marginal(net, h)""",
+        ),
+        "true_circle": replaced(
+            BAYES,
+            probability_conditional=SHARED_IS_CERTAIN.replace(
+                "probability_marginal", "probability"
+            ),
+            probability="""(net, h, givens=None):
+    return probability_conditional(net, h, givens) if givens else probability_marginal(net, h)""",
+        ),
+        "broken_header": replaced(
+            BAYES,
+            get_descendants="(bn, node)\n    return set()",
+            get_nondescendants="""(net, var):
+    return set(net.get_variables()) - get_descendants(node=var, bn=net) - {var}""",
+        ),
         "upside_down": replaced(
             BAYES,
             get_nondescendants=None,
@@ -59,7 +80,13 @@ def lost(result):
 
 
 @pytest.mark.parametrize(
-    ("student", "status"), [("helper", "failed"), ("absent", "missing"), ("hangs", "timeout")]
+    ("student", "status"),
+    [
+        ("helper", "failed"),
+        ("absent", "missing"),
+        ("broken_header", "failed"),
+        ("hangs", "timeout"),
+    ],
 )
 def test_a_faulty_helper_costs_only_its_own_points(bayes, student, status):
     assert lost(bayes[student]) == {"get_descendants"}
@@ -78,6 +105,19 @@ def test_functions_that_only_call_each_other_earn_nothing(bayes, student):
     twins = [functions(bayes[student])[name] for name in ("probability", "probability_conditional")]
     assert [twin["score"] for twin in twins] == [0, 0]
     assert lost(bayes[student]) == {"probability", "probability_conditional"}
+
+
+def test_another_fault_does_not_excuse_handing_work_back_and_forth(bayes):
+    twins = [
+        functions(bayes["circle_and_gap"])[n] for n in ("probability", "probability_conditional")
+    ]
+    assert [[c["name"] for c in twin["checks"] if c["passed"]] for twin in twins] == [
+        ["nothing given"]
+    ] * 2
+
+
+def test_functions_that_really_share_the_work_are_charged_once(bayes):
+    assert lost(bayes["true_circle"]) == {"probability_conditional"}
 
 
 def test_a_reference_that_reaches_the_function_never_stands_in(bayes):

@@ -6,11 +6,16 @@ from harness import BAYES, VOI, functions, grade_all, not_passed, replaced, solu
 TOTAL = "getSumOfProbability"
 FAULTS = {
     "printed instead of returned": {TOTAL: "(d):\n    print(sum(d.values()))"},
-    "missing return": {TOTAL: "(d):\n    total = sum(d.values())"},
+    "missing return": {TOTAL: "(d):\n    print('adding')\n    total = sum(d.values())"},
     "wrong container type": {"normalize": "(d):\n    return list(d.values())"},
     "wrong parameters": {TOTAL: "(d, extra):\n    return sum(d.values())"},
     "Python 2": {TOTAL: "(d):\n    return sum(d.itervalues())"},
     "import not available": {TOTAL: "(d):\n    import scipy_x\n    return scipy_x.sum(d)"},
+    "endless recursion": {TOTAL: "(d):\n    return getSumOfProbability(d)"},
+    "pasted character": {TOTAL: "(d):\n\xa0\xa0\xa0\xa0return sum(d.values())"},
+    "tabs mixed with spaces": {TOTAL: "(d):\n        v = d.values()\n\treturn sum(v)"},
+    "broken helper": {TOTAL: "(d):\n    return add(d)\ndef add(d)\n    return sum(d.values())"},
+    "name reused at the top level": {TOTAL: "(d):\n    return sum(d.values())\nsum = 0"},
     "asks for input": {TOTAL: "(d):\n    return float(input())"},
     "state left from earlier calls": {
         TOTAL: "(d, seen=[]):\n    seen.extend(d.values())\n    return sum(seen)"
@@ -69,6 +74,20 @@ def voi(tmp_path_factory):
         )
         + "def getValueOfInformationOfATest(space, marginal, best):\n"
         "    return sum(marginal(e) * best(e) for e in space) - best(None)\n",
+        "optional": replaced(
+            VOI,
+            getValueOfInformationFull="""(space, marginal, best, verbose=False):
+    return sum(marginal(e) * best(e) for e in space) - best(None)""",
+        ),
+        "stub_last": solution(VOI) + "def getEU(a, d, r):\n    pass\n",
+        "clobbered": solution(VOI) + "normalize = normalize({1: 2})\n",
+        "meddles": replaced(
+            VOI,
+            getUnnormalizedPosterior="(p, e):\n    p |= {s: p[s] * e[s] for s in p}\n    return p",
+            getMaxEUFull="""(e, prior, table, rewards, actions):
+    belief = lambda: prior if e is None else getPosterior(prior, table[e])
+    return max(getEU(action, belief(), rewards) for action in actions)""",
+        ),
         "no_helpers": replaced(
             VOI, getMarginalOfData="(p, like):\n    return sum(p[s] * like[s] for s in p)"
         ),
@@ -87,6 +106,8 @@ def bayes(tmp_path_factory):
         + wrap("is_structurally_independent", "return _right(*args) or None"),
         "changes": solution(BAYES)
         + wrap("simplify_givens", "kept = dict(_right(*args)); args[2].clear(); return kept"),
+        "path": solution(BAYES) + wrap("is_independent", "return None if _right(*args) else [1]"),
+        "no_import": replaced(BAYES, number_of_parameters="(net):\n    return product([1])"),
         "identity": replaced(
             BAYES,
             get_nondescendants="""(net, var):
@@ -121,7 +142,7 @@ def test_what_may_not_be_the_students_fault_goes_to_a_person(voi, student, word)
     assert word in voi[student]["attention"][0]
 
 
-@pytest.mark.parametrize("student", [*SAME_VALUE, "other_name"])
+@pytest.mark.parametrize("student", [*SAME_VALUE, "other_name", "optional"])
 def test_equal_values_of_other_types_pass(voi, student):
     assert not_passed(voi[student]) == {}
 
@@ -148,6 +169,8 @@ def test_own_subclasses_frozensets_and_identical_names_pass(bayes, student):
     [
         ("list", "get_ancestors", "wrong container type"),
         ("none", "is_structurally_independent", "missing return"),
+        ("path", "is_independent", "wrong type"),
+        ("no_import", "number_of_parameters", "import left out"),
         ("changes", "simplify_givens", "changed argument"),
     ],
 )
@@ -158,3 +181,16 @@ def test_near_values_fail_with_the_reason(bayes, student, name, mistake):
 @pytest.mark.parametrize("student", ["OwnKey", "KeyError"])
 def test_a_built_in_subclass_is_not_the_expected_exception(bayes, student):
     assert not_passed(bayes[student])["probability_lookup"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("student", "name", "phrase"),
+    [("stub_last", "getEU", "because it comes later"), ("clobbered", "normalize", "as a variable")],
+)
+def test_a_function_that_is_replaced_later_goes_to_a_person(voi, student, name, phrase):
+    assert phrase in functions(voi[student])[name]["hint"]
+    assert name in voi[student]["attention"][0]
+
+
+def test_a_helper_that_changes_its_argument_is_named(voi):
+    assert "getUnnormalizedPosterior" in functions(voi["meddles"])["getMaxEUFull"]["hint"]

@@ -3,7 +3,12 @@ from harness import VOI, functions, grade, grade_all, not_passed, samples
 
 OLD = """\
 # A file as Python 2 ran it.
+import Queue
+from sets import Set
+
 def getUnnormalizedPosterior(prior, likelihood):
+    list = prior.keys()
+    Queue.Queue().put(Set(list))
     print "multiplying", prior.keys()[0]
     return dict(map(lambda (s, p): (s, p * likelihood[s]), prior.iteritems()))
 
@@ -78,4 +83,4 @@ def test_a_student_stays_on_python_2_until_told_otherwise(results, folder):
     assert grade(VOI, folder / "class", folder / "out")["old"]["score"] == 100
     as_python3 = grade(VOI, folder / "class", folder / "out", "--no-python2")["old"]
     assert as_python3["score"] < 100
-    assert "--python2" in as_python3["attention"][0]
+    assert "--python2" in " ".join(as_python3["attention"])

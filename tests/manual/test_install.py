@@ -24,7 +24,7 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path, way):
         run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=project)
         (package,) = project.glob("dist/*.whl")
     else:
-        commit = "git init -q && git add . ':!*.pyc' && git -c user.name=t -c user.email=t@example.org commit -qm t"
+        commit = "git init -q; git add . ':!*.pyc'; git -c user.name=t -c user.email=t commit -qm t"
         run("bash", "-c", commit, cwd=project)
         package = f"git+{project.as_uri()}"
     run(sys.executable, "-m", "venv", "--without-pip", venv)

@@ -80,12 +80,15 @@ def test_the_guide_for_tas(tmp_path):
         "download.zip": ("Inès Roy", 7101, "1:05 PM", 19),
         "late.zip": ("Mai Vu", 7102, "9:00 AM", 20),
     }
-    worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments\n"
+    worksheet = (
+        "Identifier,Full name,Status,Grade,Maximum Grade,"
+        "Last modified (submission),Last modified (grade),Feedback comments\n"
+    )
     for archive, (name, number, time, day) in people.items():
         with zipfile.ZipFile(tmp_path / archive, "w") as download:
             work = replaced(VOI, getEU=None) if number == 7101 else solution(VOI)
             download.writestr(f"{name}_{number}_assignsubmission_file/valueOfInfo.py", work)
-        worksheet += f'Participant {number},{name},Submitted for grading,,100,"{day} March 2027, {time}",-,\n'
+        worksheet += f'Participant {number},{name},Submitted,,100,"{day} March 2027, {time}",-,\n'
     pages.follow("tas.md", write(tmp_path, {"worksheet.csv": worksheet}))
     assert {s: r["score"] for s, r in results_in(tmp_path / "lab4").items()} == {
         "7101": 97,

@@ -12,5 +12,6 @@ SOURCE = (
         get_ancestors=f"(net, var):\n    print({TEXT})  # {MARKUP}\n    return {{{TEXT}}}",
         number_of_parameters=f"(net):\n    raise type({MARKUP!r}, (Exception,), {{}})({TEXT})",
     )
-    + f"NAME = '=1+1'\nCOLLABORATORS = '\\t@SUM(1)'\nSUGGESTIONS = {TEXT}\nraise ValueError({TEXT})\n"
+    + "NAME = '=1+1'\nCOLLABORATORS = '\\t@SUM(1)'\n"
+    + f"SUGGESTIONS = {TEXT}\nraise ValueError({TEXT})\n"
 )

@@ -136,7 +136,8 @@ def test_the_class_page_filters_by_section(visit, tmp_path):
 
 CROSSINGS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
     const boxes = [...svg.querySelectorAll("rect")].map((rect) => rect.getBBox());
-    const inside = (p, b) => p.x > b.x && p.x < b.x + b.width && p.y > b.y + 1 && p.y < b.y + b.height - 1;
+    const inside = (p, b) =>
+        p.x > b.x && p.x < b.x + b.width && p.y > b.y + 1 && p.y < b.y + b.height - 1;
     const points = [...svg.querySelectorAll(".edge path:not(.tip)")].flatMap((path) =>
         Array.from({length: path.getTotalLength() / 6}, (_, n) => path.getPointAtLength(6 * n)));
     const corners = boxes.map((b) => ({x: b.x + 1, y: b.y + 2, own: b}));

@@ -1,9 +1,9 @@
 """Each report's snippet shows the failure that the report describes."""
 
-import ast
 import shutil
 import sys
 
+import numpy as np
 import pytest
 from harness import BAYES, ROOT, VOI, grade, replaced, run, samples, write
 
@@ -38,4 +38,7 @@ def test_snippets_reproduce_their_failures(lab, tmp_path):
             assert done.stderr.splitlines()[-1] == actual.removeprefix("raised ")
         else:
             returned = done.stdout.partition("returned: ")[2].splitlines()[0]
-            assert show(encode(ast.literal_eval(returned))) == actual.partition(", and ")[0]
+            assert (
+                show(encode(eval(returned, {"np": np, "array": np.array})))
+                == actual.partition(", and ")[0]
+            )

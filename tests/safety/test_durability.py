@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -119,7 +120,8 @@ def test_stopping_during_a_hang_leaves_no_process(tmp_path, how):
     lab = write(
         tmp_path / "lab",
         {
-            "exercise.toml": f'extends = "{VOI}"\n[limits]\ncall_seconds = 900\nfunction_seconds = 900'
+            "exercise.toml": f'extends = "{VOI}"\n[limits]\n'
+            "call_seconds = 900\nfunction_seconds = 900"
         },
     )
     source = write(tmp_path / "class", {"ada.py": HANGS, "bo.py": HANGS})
@@ -202,6 +204,20 @@ def test_a_folder_is_never_taken_over(source, tmp_path):
     with closing(sqlite3.connect(tmp_path / "out/store.sqlite")) as other_run:
         other_run.execute("BEGIN EXCLUSIVE")
         assert "Another run" in grader("grade", VOI, *arguments, status=2).stderr
+
+
+def test_slips_that_would_cost_a_class_its_grades_are_refused(source, tmp_path):
+    out = tmp_path / "out"
+    assert f"work on {VOI}" in grader("grade", BAYES, source, "--out", out, status=2).stderr
+    assert "both a source" in grader("grade", VOI, source, "--out", source, status=2).stderr
+    grade_all(VOI, tmp_path, {"Mai Vu_7_assignsubmission_file/lab.py": solution(VOI)})
+    feedback = shutil.copy(out / "feedback-moodle.zip", tmp_path / "renamed.zip")
+    assert "is feedback" in grader("grade", VOI, feedback, "--out", out, status=2).stderr
+    header = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n"
+    other = write(tmp_path, {"other.csv": header + "Participant 7,Wei Li,,100,-\n"}) / "other.csv"
+    said = grader("grade", VOI, tmp_path / "class", "--out", out, "--gradebook", other).stdout
+    assert "Filled in 0 of 1" in said
+    assert "this course and assignment" in said
 
 
 def test_a_refused_first_run_leaves_nothing(tmp_path):

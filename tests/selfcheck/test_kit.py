@@ -170,6 +170,12 @@ def test_it_warns_of_what_would_go_wrong_at_submission(kits, tmp_path):
         assert phrase in warnings
 
 
+def test_the_report_never_replaces_the_students_file(kit):
+    write(kit, {"lab.py": solution(VOI)})
+    assert "overwritten" in run(*ISOLATED, "--report", "lab.py", cwd=kit, status=2).stderr
+    assert (kit / "lab.py").read_text() == solution(VOI)
+
+
 def test_watch_checks_again_on_each_save(kit):
     with subprocess.Popen(
         [*ISOLATED, "--watch"], cwd=kit, stdout=subprocess.PIPE, text=True

@@ -4,7 +4,10 @@ import pytest
 from harness import VOI, grader, replaced, run, write
 
 PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-rfx"]
-WRONG = replaced(VOI, getEU="(a, d, r):\n    print(1)") + "import os; os.mkdir('imported')\n"
+WRONG = (
+    replaced(VOI, getEU="(a, d, r):\n    print(sum(d[s] * r[s][a] for s in d))")
+    + "import os; os.mkdir('imported')\n"
+)
 
 
 def assert_one_test_for_each_function(printed):

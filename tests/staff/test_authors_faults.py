@@ -10,12 +10,13 @@ def total(items: list[int]) -> int:
         result += item * item
     return result
 """
+NAMES = "check, comparison, hookimpl, mistake, precondition"
 SOUND = {"exercise.toml": "", "solution.py": SOLUTION}
 COPY = SOLUTION.replace("total", "helper").replace("result", "acc").replace(": list[int]", "")
 
 
 def cases(body, decorator="@check('total')"):
-    return {"cases.py": f"from grader import check, comparison, hookimpl\n{decorator}\n{body}"}
+    return {"cases.py": f"from grader import {NAMES}\n{decorator}\n{body}"}
 
 
 FAULTS = {
@@ -36,7 +37,7 @@ FAULTS = {
         "total.mutation",
         "'forbidden'",
     ),
-    "toml": ({"exercise.toml": "\n\ntitle = Loops"}, "exercise.toml", "line 3"),
+    "toml": ({"exercise.toml": "#\n\ntitle = Loops"}, "exercise.toml", "line 3"),
     "function": ({"exercise.toml": "[functions.totl]"}, "functions.totl", "total?"),
     "check": (
         {"exercise.toml": "functions.total.checks.big = 1"},
@@ -70,8 +71,28 @@ FAULTS = {
         "solution.py, line 1",
         "finish",
     ),
-    "comparison": (cases("def a(x): return x", "@comparison('total')"), "total", "accept(actual"),
-    "template": ({"templates/report.html": "\n{% if %}"}, "templates/report.html, line 2"),
+    "comparison": (
+        cases("def a(x): return x", "@comparison('total')"),
+        "cases.py, line 2",
+        "(actual, expected, items)",
+    ),
+    "ban": (
+        {"exercise.toml": "functions.total.must_not_use = ['index']"},
+        "functions.total",
+        '".index"',
+    ),
+    "unused": (cases("def mine(rng): yield ([1],)", ""), "cases.py, line 3", "@check"),
+    "precondition": (
+        cases("def a(x, y): pass", "@precondition('total')"),
+        "cases.py, line 2",
+        "(items)",
+    ),
+    "mistake": (
+        cases("def a(x): return solution.total(x)", "@mistake('total', 'A')"),
+        "line 3",
+        "NameError",
+    ),
+    "template": ({"templates/report.html": "x\n{% if %}"}, "templates/report.html, line 2"),
 }
 LEAKS = {
     "support_imports": ({"support/tools.py": "import solution"}, "tools.py imports solution"),
@@ -80,6 +101,14 @@ LEAKS = {
         "imports reference",
     ),
     "support_repeats": ({"support/tools.py": COPY}, "helper repeats the solution's total"),
+    "data_repeats": ({"data/old.py.bak": SOLUTION}, "data/old.py.bak: total repeats"),
+    "support_does_it": (
+        {
+            "support/tools.py": COPY,
+            "solution.py": "from tools import helper\ndef total(x: list[int]): return helper(x)",
+        },
+        "helper does all the work of total",
+    ),
     "starter_repeats": ({"starter.py": SOLUTION}, "starter.py: total repeats"),
     "comparison_imports": (
         cases(

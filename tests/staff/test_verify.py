@@ -17,6 +17,8 @@ WEAKENED = {
     "The starter earns": {
         "starter.py": "def clip(n):\n    return 0 if n > 5 else n + n\nclip = clip"
     },
+    "fits the solution": {"starter.py": "def clip(m): pass"},
+    "line of the": {"exercise.toml": "functions.clip.raises = ['ValueErorr']"},
     "Constant answers": {"cases.py": SOUND["cases.py"].replace("-3, 9", "6, 9")},
     "answers are the same": {
         "solution.py": SOUND["solution.py"].replace("n * 2", "[n * 2, *set('abcdefgh')]")
