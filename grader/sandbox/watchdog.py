@@ -19,7 +19,7 @@ Reason = Literal["call", "total", "asleep", "memory", "threads", "disk", "flood"
 MAX_THREADS = 32
 # Waiting uses no CPU, so it has a clock of its own. Waiting for a busy core is not counted.
 SLEEP_FACTOR = 3
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.01 if sys.platform in ("linux", "win32") else 0.05  # elsewhere, a look runs `ps`
 _INTERPRETER_BYTES = 100 * 2**20
 
 
@@ -64,12 +64,10 @@ class Watchdog:
         self.thread.join()
 
     def _run(self) -> None:
-        seen = None
         while not self.closed.wait(_POLL_SECONDS):
             with self.lock:
-                # Most requests end before a second look, and are never measured.
-                watch, is_slow, seen = self.watch, self.watch is seen, self.watch
-                if watch and is_slow and not watch.reason and (usage := measure(watch.pid)):
+                watch = self.watch
+                if watch and not watch.reason and (usage := measure(watch.pid)):
                     watch.reason = self._too_long(watch, usage) or self._too_much(usage)
                     if watch.reason:
                         _stop(watch.pid)
@@ -78,7 +76,7 @@ class Watchdog:
         now, position = time.monotonic(), self.position()
         cpu = usage.cpu_seconds - watch.last.cpu_seconds if watch.last else 0
         # A long gap between looks is the machine's doing, such as a closed laptop.
-        waited = min(now - watch.seen_at, 10 * _POLL_SECONDS) if watch.last else 0
+        waited = min(now - watch.seen_at, 0.2) if watch.last else 0
         asleep = 0 if usage.runnable else max(0, waited - cpu)
         is_loading = int.from_bytes(position[:8], sys.byteorder, signed=True) < 0
         total, share = (watch.loading, 1.0) if is_loading else (watch.calls, watch.share)
@@ -88,12 +86,12 @@ class Watchdog:
         if position != watch.position:
             watch.step = Clock()
         watch.position, watch.last, watch.seen_at = position, usage, now
-        for clock, limit, reason in (
-            (watch.step, self.limits.call_seconds, "call"),
-            (total, self.limits.function_seconds, "total"),
+        for clock, limit in (
+            (watch.step, self.limits.call_seconds),
+            (total, self.limits.function_seconds),
         ):
-            if clock.cpu >= limit * share:
-                return "call" if reason == "call" else "total"
+            if round(clock.cpu - limit * share, 6) >= 0:
+                return "total" if clock is total else "call"
             if clock.asleep >= limit * share * SLEEP_FACTOR:
                 return "asleep"
         return None
@@ -112,5 +110,5 @@ def _stop(pid: int) -> None:
             os.kill(pid, signal.SIGTERM)
         else:
             os.kill(pid, signal.SIGUSR1)  # it writes down the line that it is on
-            time.sleep(0.005)
+            time.sleep(0.003)
             os.kill(pid, signal.SIGKILL)

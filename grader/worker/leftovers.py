@@ -15,7 +15,7 @@ _STATELESS = """
     heapq itertools math operator random statistics string typing
 """
 _REACHING_OUT = """
-    compile delattr eval exec getattr globals locals open setattr vars __builtins__ __class__
+    compile delattr eval exec getattr globals id locals open setattr vars __builtins__ __class__
     __defaults__ __delattr__ __dict__ __getattribute__ __globals__ __import__ __self__ __setattr__
 """
 _SETS_ATTRIBUTE = (opmap["STORE_ATTR"], opmap["DELETE_ATTR"])

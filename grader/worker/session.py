@@ -34,8 +34,7 @@ class Session:
         self.replies = replies
         self.token = b""
         self.printed = Printed()
-        # Kept, so that no address is used twice: or a cache keyed by `id` would be right by chance.
-        self.arguments: list[object] = []
+        self.kept: list[object] | None = None
 
     def serve(self, requests: int) -> None:
         with open(requests, "rb") as stream:
@@ -72,8 +71,10 @@ class Session:
         if python2:
             from grader.worker.python2 import BUILTINS
         self.program = Program(main, compiled, self.status, BUILTINS if python2 else {})
-        if reaches_out:  # the hook slows every call, and other programs do nothing to refuse
+        if reaches_out:  # these slow every call, and matter to no other program
             refusals.install(self.setup["policy"])
+            # Arguments that stay alive share no address, so a cache keyed by `id` is steady.
+            self.kept = []
 
     def stand_in(self, helpers: dict[str, tuple[str, str, list[str]]]) -> None:
         self.program.stand_ins.clear()
@@ -105,9 +106,7 @@ class Session:
             for index in check:
                 status[0] = index
                 watch = always or (check.stop - index) % _WATCH_EVERY == 1
-                outcomes.append(
-                    outcome := call(student, cases[index], own, watch, kept=self.arguments)
-                )
+                outcomes.append(outcome := call(student, cases[index], own, watch, kept=self.kept))
                 if type(outcome) is dict and _is_costly(outcome):
                     break
             self.reply(outcomes)
@@ -121,7 +120,7 @@ class Session:
             self.printed.take()
             errors: list[BaseException] = []
             outcome = call(
-                student, target["cases"][index], self.program.modules, True, errors, self.arguments
+                student, target["cases"][index], self.program.modules, True, errors, self.kept
             )
         details = {**as_dict(outcome), "printed": self.printed.take()}
         if errors:
@@ -131,7 +130,8 @@ class Session:
     def _function(self, target: Target, name: str, skip: list[int]) -> Callable[..., Any]:
         self.program.skip = skip
         function: Callable[..., Any] = self.program.load().get(name)  # type: ignore[assignment]
-        self.arguments.clear()
+        if self.kept:
+            self.kept.clear()
         if not _is_short(function, target):
             return function
         kept = [name not in target["may_omit"] for name in target["parameters"]]

@@ -7,7 +7,7 @@ from classes import correct_programs, invent
 from harness import BAYES, VOI, write
 from measuring import grader, table, typical, with_peak_memory
 
-HANG = "\ndef get_nondescendants(net, var):\n    while True: pass\n"
+HANG = "\ndef get_descendants(net, var):\n    while True: pass\n"
 
 
 def page_ready(path):
@@ -42,7 +42,7 @@ def run(folder):
         "`grader check`, suite cached": typical(
             lambda _: grader("check", BAYES, folder / "right.py")
         ),
-        "An endless loop in a helper that 7 functions call": grader(
+        "An endless loop in a helper that 8 functions call": grader(
             "check", BAYES, folder / "hangs.py"
         ),
         "Regrading 1,000 after one file changed": typical(regrade),

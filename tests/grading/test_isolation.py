@@ -1,7 +1,7 @@
 """One function's leftovers never cost another, however little shows in its source."""
 
 import pytest
-from harness import grade_all, not_passed, write
+from harness import VOI, grade_all, not_passed, replaced, write
 
 SOLUTION = """
     from shelf import Box, books
@@ -52,3 +52,10 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("name", LEFTOVERS)
 def test_the_next_function_is_unharmed(results, name):
     assert "second" not in not_passed(results[name])
+
+
+def test_a_cache_keyed_by_address_gives_the_same_grade_each_time(tmp_path):
+    cached = "(d, seen={}):\n    return seen.setdefault(id(d), sum(d.values()))"
+    files = {f"copy{n}": replaced(VOI, getSumOfProbability=cached) + "#" * n for n in range(6)}
+    results = grade_all(VOI, tmp_path, files).values()
+    assert len({str(result["functions"][3]["checks"]) for result in results}) == 1

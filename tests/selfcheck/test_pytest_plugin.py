@@ -5,7 +5,7 @@ from harness import VOI, grader, replaced, run, write
 
 PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-rfx"]
 WRONG = (
-    replaced(VOI, getEU="(a, d, r):\n    print(sum(d[s] * r[s][a] for s in d))")
+    replaced(VOI, getEU="(a, d, r): print(sum(d[s] * r[s][a] for s in d))")
     + "import os; os.mkdir('imported')\n"
 )
 
