@@ -69,4 +69,7 @@ def grader_confine() -> Confinement | None:
 
 @hookspec(firstresult=True)
 def grader_execute(job: Job, tasks: Iterable[Task]) -> Iterator[Done] | None:
-    """Yield `job.run(task)` for each task, in any order and from any process or machine."""
+    """Yield `job.run(task)` for each task, in any order and from any process or machine.
+
+    Afterwards, call `job.release()` wherever tasks ran.
+    """

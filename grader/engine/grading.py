@@ -55,7 +55,7 @@ class Engine(Launcher):
                 continue
             finally:
                 self.end_worker()
-        raise Disturbed
+        raise Disturbed("Workers keep being killed as they start. Free some memory, and retry.")
 
 
 class _Grading:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container
 from functools import partial
 from typing import Any, TypeVar
 
+from grader.errors import Fault
 from grader.judge import replies
 from grader.judge.example import what_stopped
 from grader.judge.program import STOPPED, UNTRIED, Program
@@ -23,7 +24,7 @@ _STOPPED_BEFORE_GIVING_UP = 3
 _MAX_STOPPED = 12
 
 
-class Disturbed(Exception):
+class Disturbed(Fault):
     """A worker slept too long or was killed. That may be the machine's doing: try again alone."""
 
 
@@ -181,14 +182,14 @@ class Runner:
                 main=submission.main,
                 compiled=outline["compiled"],
                 python2=submission.python2,
-                reaches_out=outline["may_leave_state"],
+                reaches_out=outline["reaches_out"],
             )
             self.worker.tell("stand_in", helpers=self.stand_ins)
         return self.worker
 
     def _give_own_files(self) -> None:
         """Most programs are one file that cannot open any, and writing it would only cost time."""
-        if len(self.submission.files) > 1 or self.program.outline["may_leave_state"]:
+        if len(self.submission.files) > 1 or self.program.outline["reaches_out"]:
             self.launcher.scratch.fill(self.submission.files)
 
     def _skipping_what_stops(self, request: Callable[[], Answer]) -> Answer:

@@ -11,8 +11,9 @@ from opcode import opmap
 from types import CodeType, ModuleType
 
 _STATELESS = """
-    __future__ abc annotations bisect cmath collections copy dataclasses enum fractions functools
-    heapq itertools math operator random statistics string typing
+    __future__ abc annotations array bisect cmath collections contextlib copy dataclasses datetime
+    enum fractions functools graphlib heapq itertools json math numbers operator pprint queue
+    random re statistics string textwrap time typing
 """
 _REACHING_OUT = """
     compile delattr eval exec getattr globals id locals open setattr vars __builtins__ __class__
@@ -36,7 +37,7 @@ def _can_change(value: object) -> bool:
     return not (is_code or isinstance(value, str | int | float | None))
 
 
-def may_leave_state(statement: ast.stmt, code: CodeType, shared: frozenset[str]) -> bool:
+def reaches_out(statement: ast.stmt, code: CodeType, shared: frozenset[str]) -> bool:
     if _is_main_guard(statement):
         return False
     codes = [code]
@@ -47,6 +48,19 @@ def may_leave_state(statement: ast.stmt, code: CodeType, shared: frozenset[str])
     # Walking the tree is slow, so the bytecode says first whether there is anything to find.
     sets_any = any(op in each.co_code[::2] for each in codes for op in _SETS_ATTRIBUTE)
     return sets_any and any(map(_sets_foreign_attribute, ast.walk(statement)))
+
+
+def is_inert(statement: ast.stmt) -> bool:
+    """Whether it gives functions nothing to reach out with, as a trial call or `import os` does.
+
+    A function that goes on to use `os` names it, and is judged by itself.
+    """
+    match statement:
+        case (
+            ast.Import([ast.alias(_, None)]) | ast.Expr(ast.Call(ast.Name("print"))) | ast.Assert()
+        ):
+            return True
+    return False
 
 
 def _sets_foreign_attribute(node: ast.AST) -> bool:

@@ -83,5 +83,6 @@ class Outline(TypedDict):
     defined_twice: dict[str, list[int]]
     syntax_errors: list[Trouble]
     statements: list[tuple[str, int, list[str], list[str]]]  # file, line, defines, uses
-    may_leave_state: bool
+    reaches_out: bool  # it names something beyond its own modules, such as `os` or `open`
+    may_leave_state: bool  # and its functions may change something there
     compiled: str  # opaque: only ever handed to this student's later workers

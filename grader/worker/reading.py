@@ -63,6 +63,7 @@ class Reader:
             "defined_twice": {},
             "syntax_errors": [],
             "statements": [],
+            "reaches_out": False,
             "may_leave_state": False,
             "compiled": "",
         }
@@ -100,8 +101,9 @@ class Reader:
                 self._add_broken(file, first, last, defines, error)
                 continue
             flags |= code.co_flags & __future__.annotations.compiler_flag
-            if leftovers.may_leave_state(node, code, self.lab.shared):
-                self.outline["may_leave_state"] = True
+            if leftovers.reaches_out(node, code, self.lab.shared):
+                self.outline["reaches_out"] = True
+                self.outline["may_leave_state"] |= not leftovers.is_inert(node)
             self._add(file, first, code, defines)
             self._describe(file, first, last, node, code, defines)
 

@@ -62,7 +62,7 @@ class Session:
             self.reply(reader.read(main, files))
         except Unreadable as error:
             self.reply(str(error))
-        self._hold(main, reader.compiled, python2, reader.outline["may_leave_state"])
+        self._hold(main, reader.compiled, python2, reader.outline["reaches_out"])
 
     def restore(self, main: str, compiled: str, python2: bool, reaches_out: bool) -> None:
         self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2, reaches_out)

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from harness import write
 
-from grader import Lookup
 from grader.values.trees import decode
 
 # What every peer's tests call. It is as lean as can be, so that only the peer is measured.
@@ -20,6 +19,10 @@ CHECKING = """
 import math, os, pickle
 with open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "cases.pickle"), "rb") as file:
     CHECKS = pickle.load(file)
+
+class Lookup:
+    def __call__(self, evidence):
+        return self.table[evidence]
 
 def same(a, b):
     if isinstance(a, float):
@@ -39,7 +42,7 @@ def run(namespace, number):
         try:
             actual = function(*pickle.loads(arguments))
         except LookupError as error:
-            actual = type(error)
+            actual = None if isinstance(error, (KeyError, IndexError)) else LookupError
         assert same(expected, actual)
 """
 
@@ -60,10 +63,12 @@ def shared_files(suite):
 
 
 def _plain(case):
-    if b"Lookup" not in case:
-        return case
-    arguments = pickle.loads(case)
-    return pickle.dumps([a.table.__getitem__ if isinstance(a, Lookup) else a for a in arguments])
+    """With the peers' own Lookup, so that they need not import labgrader."""
+    return (
+        pickle.dumps(pickle.loads(case), 3).replace(b"grader.values.arguments", b"checking")
+        if b"Lookup" in case
+        else case
+    )
 
 
 def _value(outcome):

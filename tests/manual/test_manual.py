@@ -104,7 +104,7 @@ def test_the_guide_for_students(tmp_path):
     write(tmp_path, {"my_file.py": solution(BAYES)})
     assert "Score: 100" in pages.follow("students.md", tmp_path)
     commands = re.findall(r"^\| `python (.*?)`", pages.text_of("students.md"), re.M)
-    assert len(commands) == 7
+    assert len(commands) == 8
     for command in commands:
         if "--watch" not in command:  # it never ends, so it has a test of its own
             run(sys.executable, *shlex.split(command), cwd=tmp_path, env={"BROWSER": "true"})

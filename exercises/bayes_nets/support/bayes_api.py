@@ -28,6 +28,8 @@ __all__ = [
 ]
 
 _BOOLEAN = (False, True)
+# Inference sorts one net again for every term, so the last order is kept, with what it came from.
+_last_sorted: list[Any] = [None, None, None]
 
 
 def approx_equal(a: float, b: float, epsilon: float = 1e-10) -> bool:
@@ -192,9 +194,11 @@ class BayesNet:
             for var in reached:
                 reached += self.get_children(var).difference(reached)
             wanted = [var for var in wanted if var in reached]
+        parents = self._parents
+        if wanted == _last_sorted[0] and parents == _last_sorted[1]:
+            return _last_sorted[2][:]  # type: ignore[no-any-return]
         waiting = set(wanted)
         ordered: list[str] = []
-        parents = self._parents
         while waiting:
             placed = len(ordered)
             for var in wanted:
@@ -203,6 +207,7 @@ class BayesNet:
                     ordered.append(var)
             if len(ordered) == placed:
                 raise ValueError("a net with a cycle has no topological order")
+        _last_sorted[:] = wanted[:], parents.copy(), ordered[:]
         return ordered
 
     def combinations(
