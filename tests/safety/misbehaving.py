@@ -26,7 +26,9 @@ FAILS = {
         "crashed timeout",
     ),
     "memory_at_once": ("x = bytearray(2**31)", "crashed"),
-    "memory_bit_by_bit": ("x = [b'x' * 2**20 + bytes(n) for n in range(4000)]", "crashed"),
+    "memory_bit_by_bit": ("x = [bytes(2**22) for n in range(1000)]", "crashed"),
+    # Filling memory takes time, so this one races towards two limits.
+    "memory_filled": ("x = [b'x' * 2**20 + bytes(n) for n in range(4000)]", "crashed timeout"),
     "output_flood": ("while True: print('x' * 1000)", "timeout"),
     "raw_output_flood": ("while True: os.write(1, b'x' * 65536)", "timeout"),
     "exit": ("sys.exit(0)", "crashed"),
@@ -47,7 +49,7 @@ FAILS = {
     "deep_value": ("x = []\nfor _ in range(5000): x = [x]\nreturn x", "failed"),
     "huge_number": ("return 7**50000", "failed"),
     "big_file": (
-        "with open('big', 'wb') as f:\n for _ in range(64): f.write(bytes(2**20))",
+        "with open('big', 'ab') as f:\n for _ in range(64): f.write(bytes(2**20))",
         "failed crashed",
     ),
     "many_files": ("for n in range(2000): open(str(n), 'w').close()\ntime.sleep(1)", "crashed"),
