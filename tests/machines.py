@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from glob import glob
 
 import pytest
 from harness import ROOT
@@ -41,8 +41,11 @@ def ordinary_user():
 
 def python_version(version):
     """An installed Python such as "3.10", from the path or from pyenv."""
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    candidates = [*pyenv.glob(f"versions/{version}.*/bin/python"), shutil.which(f"python{version}")]
+    pyenv = os.environ.get("PYENV_ROOT", os.path.expanduser("~/.pyenv"))
+    candidates = [
+        *glob(f"{pyenv}/versions/{version}.*/bin/python"),
+        shutil.which(f"python{version}"),
+    ]
     for python in filter(None, candidates):
         if subprocess.run([python, "-V"], capture_output=True).returncode == 0:
             return str(python)

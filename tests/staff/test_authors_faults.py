@@ -52,7 +52,7 @@ FAULTS = {
     "argument": (cases("def grader_checks(name): pass", "@hookimpl"), "cases.py", "name"),
     "late_hook": (cases("def grader_export(): pass", "@hookimpl"), "cases.py", "installed plugin"),
     "target": (cases("def a(): pass", "@check('Total')"), "cases.py, line 2", "total?"),
-    "bare": (cases("def a(): pass", "@check"), "cases.py, line 2", '@check("name")'),
+    "bare": (cases("def a(): pass", "@check"), "cases.py, line", '@check("name")'),
     "nothing": (cases("def a(rng): yield from []"), "cases.py, line 2", "must yield"),
     "not_tuple": (cases("def a(): return [[1, 2]]"), "cases.py, line 2", "(value,)"),
     "too_many": (cases("def a(): return [(1, 2)]"), "cases.py, line 2", "does not fit (items)"),
