@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import struct
 import sys
 import tempfile
@@ -18,8 +19,7 @@ from grader.worker.protocol import BETWEEN_CALLS, STATUS_BYTES, Setup, Target
 class Launcher:
     def __init__(self, suite: Suite, confinement: Confinement) -> None:
         self.suite = suite
-        self.temporary = tempfile.TemporaryDirectory(prefix="labgrader-")
-        self.folder = Path(self.temporary.name).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix="labgrader-")).resolve()
         workspace = self.folder / "workspace"
         workspace.mkdir()
         self.scratch = scratch.Scratch(workspace / "scratch")
@@ -69,7 +69,7 @@ class Launcher:
             starter.close()
         self.status.close()
         self.scratch.empty()
-        self.temporary.cleanup()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def _read_status(self, size: int) -> bytes:
         self.status.seek(0)
