@@ -1,9 +1,6 @@
 """One plugin manager for each run, and finding an exercise through it."""
 
 import inspect
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -24,11 +21,10 @@ class Plugins(pluggy.PluginManager):
         self.add_hookspecs(hookspecs)
         for name in built_in:
             self.register(import_module(name))
-        with _without_working_directory():
-            try:
-                self.load_setuptools_entrypoints(GROUP)
-            except (ImportError, AttributeError, SyntaxError) as error:
-                raise Fault(f"A plugin cannot be loaded: {error}. Mend or uninstall it.") from None
+        try:
+            self.load_setuptools_entrypoints(GROUP)
+        except (ImportError, AttributeError, SyntaxError) as error:
+            raise Fault(f"A plugin cannot be loaded: {error}. Mend or uninstall it.") from None
 
     def register(self, plugin: object, name: str | None = None) -> str | None:
         """Rejects a misspelt, unmarked or wrongly declared hook as the plugin is loaded."""
@@ -77,15 +73,3 @@ class Plugins(pluggy.PluginManager):
             f"{name_or_path} is neither an installed exercise nor a folder. "
             + suggest(name_or_path, registered)
         )
-
-
-@contextmanager
-def _without_working_directory() -> Iterator[None]:
-    """`python -m` puts it first on the path, where its `exercises` would hide the installed one."""
-    original = list(sys.path)
-    if original and Path(original[0]).resolve() == Path.cwd():
-        del sys.path[0]
-    try:
-        yield
-    finally:
-        sys.path[:] = original

@@ -27,9 +27,8 @@ _activity: tuple[object, Callable[[], str]] | None = None
 
 def run(task: str, hash_seed: int = 0, **request: object) -> bytes:
     """Calls "module:function" with the request, in an empty working directory."""
-    here = os.getcwd()
     root = str(Path(__file__).parents[2])
-    path = [os.path.abspath(p) for n, p in enumerate(sys.path) if n or os.path.abspath(p) != here]
+    path = [os.path.abspath(each) for each in sys.path if each]
     with tempfile.TemporaryDirectory(prefix="labgrader-") as folder:
         done = subprocess.run(
             [sys.executable, "-c", _START, json.dumps([[*path, root], task, request])],

@@ -36,7 +36,7 @@ def lay_out(request, tmp_path):
         ("Inès Roy_7101_assignsubmission_file_/a_b.py", "moodle", "7101", "Inès Roy"),
         ("Inès Roy_7101_assignsubmission_file_a_b.py", "moodle", "7101", "Inès Roy"),
         ("Participant_7101_assignsubmission_file/a_b.py", "moodle", "7101", ""),
-        ("week 4/all/李明_7101_assignsubmission_file/work/a_b.py", "moodle", "7101", "李明"),
+        ("week 4/all/李明_7101_assignsubmission_file/code/a_b.py", "moodle", "7101", "李明"),
         ("royinès_3301_880011_a_b.py", "canvas", "3301", "royinès"),
         ("de_wit2_3301_880011_a_b-2.py", "canvas", "3301", "de_wit2"),
         ("r_3301_880011_a_b-0a1b2c3d-1111-2222-3333-0123456789ab.py", "canvas", "3301", "r"),

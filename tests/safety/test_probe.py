@@ -63,3 +63,13 @@ def test_ps_tells_what_proc_tells():
     by_ps, by_proc = from_ps(os.getpid()), from_proc(os.getpid())
     assert by_ps.cpu_seconds == pytest.approx(by_proc.cpu_seconds, abs=1.5)
     assert by_ps.memory_bytes == pytest.approx(by_proc.memory_bytes, rel=0.2)
+
+
+def test_a_file_named_like_a_library_is_not_imported_from_the_working_directory(tmp_path):
+    marker = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
+    uses_numpy = replaced(VOI) + "import numpy\n"
+    source = write(
+        tmp_path / "class", {"jinja2.py": marker, "landlock.py": marker, "a.py": uses_numpy}
+    )
+    grader("grade", VOI, ".", "--out", tmp_path / "out", cwd=source)
+    assert not (tmp_path / "ran").exists()
