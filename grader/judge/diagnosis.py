@@ -15,6 +15,7 @@ from grader.values.trees import tag
 from grader.worker.calling import as_dict
 
 MISSPELT = "misspelt name"
+MEDDLING = "helper changes its argument"
 REPLACED = "replaced by the stub"
 
 _CONTAINERS = ("list", "tuple", "set", "dict", "iterator", "array")

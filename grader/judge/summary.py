@@ -119,5 +119,7 @@ def _for_a_person(
     for fault in (diagnosis.MISSPELT, diagnosis.REPLACED, exceptions.REASSIGNED, exceptions.TABS):
         if names := [function["name"] for function in lost if function["mistake"] == fault]:
             yield f"A slip ({fault}) cost the points of {shorten(', '.join(names), 100)}."
+    if names := [each["name"] for each in lost if each["mistake"] == diagnosis.MEDDLING]:
+        yield f"A helper that changes its argument may have cost the points of {', '.join(names)}."
     if len(functions) > 1 and not any(function["score"] for function in functions):
         yield "Nothing earned a point. Is this the work that was meant?"

@@ -90,8 +90,8 @@ def _show_failure(
         _hinted(result, general or _STOP_HINTS.get(outcome.get("stopped", "")))
     if evidence.meddlers and not result["hint"]:
         meddlers = " and ".join(evidence.meddlers)
-        hint = f"It calls {meddlers}, which changes what is passed to it. Make that work on a copy."
-        _hinted(result, Diagnosis("helper changes its argument", hint))
+        hint = f"What it passes to {meddlers} gets changed there. Check whether that is the cause."
+        _hinted(result, Diagnosis(diagnosis.MEDDLING, hint))
     if not result["hint"]:
         result["signature"] = _signature(evidence.rerun or evidence.run, suite)
 

@@ -194,3 +194,4 @@ def test_a_function_that_is_replaced_later_goes_to_a_person(voi, student, name, 
 
 def test_a_helper_that_changes_its_argument_is_named(voi):
     assert "getUnnormalizedPosterior" in functions(voi["meddles"])["getMaxEUFull"]["hint"]
+    assert "getMaxEUFull" in voi["meddles"]["attention"][0]
