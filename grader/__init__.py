@@ -6,38 +6,38 @@ from typing import TYPE_CHECKING
 # Workers import this package too and must load nothing more, so these names load on demand.
 
 if TYPE_CHECKING:
+    from grader.authoring.decorators import Check as Check
+    from grader.authoring.decorators import Mistake as Mistake
+    from grader.authoring.decorators import check as check
+    from grader.authoring.decorators import comparison as comparison
+    from grader.authoring.decorators import examples as examples
+    from grader.authoring.decorators import explanation as explanation
+    from grader.authoring.decorators import mistake as mistake
+    from grader.authoring.decorators import precondition as precondition
+    from grader.authoring.decorators import solution as solution
+    from grader.authoring.figures import Graph as Graph
+    from grader.authoring.figures import Svg as Svg
+    from grader.authoring.figures import Table as Table
+    from grader.course.handins.layouts.base import Layout as Layout
+    from grader.course.handins.layouts.base import Owner as Owner
+    from grader.course.handins.layouts.base import claim as claim
     from grader.errors import Fault as Fault
-    from grader.exercise.authoring import Check as Check
-    from grader.exercise.authoring import Mistake as Mistake
-    from grader.exercise.authoring import check as check
-    from grader.exercise.authoring import comparison as comparison
-    from grader.exercise.authoring import examples as examples
-    from grader.exercise.authoring import explanation as explanation
-    from grader.exercise.authoring import mistake as mistake
-    from grader.exercise.authoring import precondition as precondition
-    from grader.exercise.authoring import solution as solution
-    from grader.exercise.figures import Graph as Graph
-    from grader.exercise.figures import Svg as Svg
-    from grader.exercise.figures import Table as Table
     from grader.hookspecs import hookimpl as hookimpl
-    from grader.sandbox.policy import Confinement as Confinement
-    from grader.submissions.layouts.base import Layout as Layout
-    from grader.submissions.layouts.base import Owner as Owner
-    from grader.submissions.layouts.base import claim as claim
-    from grader.values.arguments import Lookup as Lookup
+    from grader.records.arguments import Lookup as Lookup
+    from grader.running.sandbox.policy import Confinement as Confinement
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "errors": "Fault",
-    "exercise.authoring": (
+    "authoring.decorators": (
         "Check Mistake check comparison examples explanation mistake precondition solution"
     ),
-    "exercise.figures": "Graph Svg Table",
+    "authoring.figures": "Graph Svg Table",
     "hookspecs": "hookimpl",
-    "sandbox.policy": "Confinement",
-    "submissions.layouts.base": "Layout Owner claim",
-    "values.arguments": "Lookup",
+    "running.sandbox.policy": "Confinement",
+    "course.handins.layouts.base": "Layout Owner claim",
+    "records.arguments": "Lookup",
 }
 
 

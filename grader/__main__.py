@@ -7,6 +7,6 @@ if __name__ == "__main__":
     if sys.path[0] == os.getcwd():
         del sys.path[0]
 
-    from grader.cli import main
+    from grader.doors.commands import main
 
     sys.exit(main())

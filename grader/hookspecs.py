@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from grader.batch.job import Done, Job, Task
-    from grader.exercise.authoring import Check, Function, Mistake
-    from grader.exercise.model import Exercise
-    from grader.gradebook.model import Graded
-    from grader.sandbox.policy import Confinement
-    from grader.submissions.layouts.base import Layout
+    from grader.authoring.decorators import Check, Function, Mistake
+    from grader.course.gradebook.model import Graded
+    from grader.course.handins.layouts.base import Layout
+    from grader.doors.batch.job import Done, Job, Task
+    from grader.records.settings import Exercise
+    from grader.running.sandbox.policy import Confinement
 
 hookspec = pluggy.HookspecMarker("labgrader")
 hookimpl = pluggy.HookimplMarker("labgrader")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from grader import hookimpl
 
 if TYPE_CHECKING:
-    from grader.exercise.model import Exercise
+    from grader.records.settings import Exercise
 
 _MODULES = {"bayes-nets": "bayes_nets", "value-of-information": "value_of_information"}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import write
 
-from grader.values.trees import decode
+from grader.records.values import decode
 
 # What every peer's tests call. It is as lean as can be, so that only the peer is measured.
 CHECKING = """
@@ -65,7 +65,7 @@ def shared_files(suite):
 def _plain(case):
     """With the peers' own Lookup, so that they need not import labgrader."""
     return (
-        pickle.dumps(pickle.loads(case), 3).replace(b"grader.values.arguments", b"checking")
+        pickle.dumps(pickle.loads(case), 3).replace(b"grader.records.arguments", b"checking")
         if b"Lookup" in case
         else case
     )

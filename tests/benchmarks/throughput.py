@@ -9,9 +9,9 @@ from harness import BAYES, VOI, results_in
 from measuring import cost_of, grader, table, typical
 from peers import PEERS, Floor
 
-from grader.cli import cores
-from grader.plugins import Plugins
-from grader.suite.cache import suite_for
+from grader.authoring.build.cache import suite_for
+from grader.authoring.plugins import Plugins
+from grader.doors.commands import cores
 
 SIZE = 500
 

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.judge.replies import is_loaded, is_outcome
-from grader.sandbox.worker import Replies
-from grader.suite.freezing import freeze
-from grader.suite.literals import Literals
-from grader.values.codec import MAX_DEPTH, MAX_ITEMS, TooLarge, encode
-from grader.values.compare import same
-from grader.values.show import difference, show, side_by_side
-from grader.values.trees import decode, is_tree
-from grader.worker.recovery import pieces, recover
+from grader.authoring.build.freezing import freeze
+from grader.authoring.build.literals import Literals
+from grader.grading.replies import is_loaded, is_outcome
+from grader.records.encoding import MAX_DEPTH, MAX_ITEMS, TooLarge, encode
+from grader.records.equality import same
+from grader.records.showing import difference, show, side_by_side
+from grader.records.values import decode, is_tree
+from grader.running.sandbox.connection import Replies
+from grader.running.source.recovery import pieces, recover
 
 TOLERANCE = 1e-9
 atoms = st.one_of(

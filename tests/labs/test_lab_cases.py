@@ -12,7 +12,7 @@ from harness import BAYES, FOLDERS, VOI
 from lab_support import nets
 
 from grader import solution
-from grader.exercise.authoring import marks
+from grader.authoring.decorators import marks
 from reference import bayes_nets as reference
 
 SEEDS = range(5)

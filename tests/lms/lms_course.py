@@ -10,11 +10,11 @@ from lms_gradebooks import (
     grades_in,
 )
 
-from grader.exercise.model import FunctionSettings, Settings
-from grader.gradebook.model import Graded
-from grader.gradebook.rulings import LatePolicy, apply_ruling, rulings
-from grader.gradebook.upload import Gradebook, fill
-from grader.submissions.merge import merge
+from grader.course.gradebook.model import Graded
+from grader.course.gradebook.rulings import LatePolicy, apply_ruling, rulings
+from grader.course.gradebook.upload import Gradebook, fill
+from grader.course.handins.merge import merge
+from grader.records.settings import FunctionSettings, Settings
 
 SETTINGS = Settings(
     "lab",

@@ -7,9 +7,9 @@ import zipfile
 
 from harness import ROOT, VOI, solution
 
-from grader.submissions.layouts import grader_layouts
-from grader.submissions.model import Wanted
-from grader.submissions.read import read_sources
+from grader.course.handins.layouts import grader_layouts
+from grader.course.handins.read import read_sources
+from grader.course.handins.submission import Wanted
 
 RIGHT = solution(VOI)
 STARTER = (ROOT / "exercises/value_of_information/starter.py").read_text()

@@ -22,9 +22,9 @@ from lms_data import (
     zipped,
 )
 
+from grader.course.handins import limits
+from grader.course.handins.single import find_file, read_file
 from grader.errors import Fault
-from grader.submissions import limits
-from grader.submissions.single import find_file, read_file
 
 HALF = RIGHT[: RIGHT.index("def getEU")]
 
@@ -192,7 +192,7 @@ def test_the_lab_is_found_in_a_folder(tmp_path):
 
 def test_reading_one_file_imports_no_library():
     code = (
-        "import sys; before = set(sys.modules); import grader.submissions.single; "
+        "import sys; before = set(sys.modules); import grader.course.handins.single; "
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["grader"]

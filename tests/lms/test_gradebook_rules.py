@@ -21,8 +21,8 @@ from lms_gradebooks import (
     moodle_export,
 )
 
+from grader.course.gradebook.exports import grader_export
 from grader.errors import Fault
-from grader.gradebook.exports import grader_export
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from lms_gradebooks import (
     moodle_export,
 )
 
+from grader.course.gradebook.rulings import LatePolicy
 from grader.errors import Fault
-from grader.gradebook.rulings import LatePolicy
 
 
 @pytest.fixture

@@ -17,11 +17,11 @@ from lms_data import (
     zipped,
 )
 
+from grader.course.handins.layouts import grader_layouts
+from grader.course.handins.layouts.base import Layout, Owner, claim
+from grader.course.handins.merge import merge
+from grader.course.handins.read import read_sources
 from grader.errors import Fault
-from grader.submissions.layouts import grader_layouts
-from grader.submissions.layouts.base import Layout, Owner, claim
-from grader.submissions.merge import merge
-from grader.submissions.read import read_sources
 
 
 @pytest.fixture(params=["source.zip", "source"])

@@ -8,8 +8,8 @@ from itertools import combinations
 import pytest
 from lms_data import EIGHTY, PDF, RIGHT, STARTER, graded_text, read, write
 
-from grader.submissions.merge import merge
-from grader.submissions.model import Submission
+from grader.course.handins.merge import merge
+from grader.course.handins.submission import Submission
 
 MOODLE = "Inès Roy_7101_assignsubmission_file/lab.py"
 

@@ -21,7 +21,7 @@ from harness import (
 )
 
 from grader import hookspecs
-from grader.exercise.model import FunctionSettings, Limits, Settings
+from grader.records.settings import FunctionSettings, Limits, Settings
 
 
 def test_the_tutorial_builds_installs_and_grades_a_third_exercise(tmp_path):

@@ -8,8 +8,8 @@ import pytest
 from harness import BAYES, ROOT, VOI, grade, replaced, samples, write
 
 from grader import Graph
-from grader.exercise.figures import as_data
-from grader.report.graphs import draw
+from grader.authoring.figures import as_data
+from grader.doors.pages.graphs import draw
 
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1200, "height": 800}
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from harness import BAYES, ROOT, VOI, grade, replaced, run, samples, write
 
-from grader.values.codec import encode
-from grader.values.show import show
+from grader.records.encoding import encode
+from grader.records.showing import show
 
 # These have no snippet that ends, or a file that Python itself cannot import.
 NOT_RUNNABLE = ("hangs", "syntax")

@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT, VOI, check, grader, install_plugins, not_passed, replaced, run, write
 from machines import ordinary_user, without_landlock
 
-from grader.sandbox.usage import from_proc, from_ps
+from grader.running.sandbox.meters import from_proc, from_ps
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are Linux's")
 
@@ -15,7 +15,7 @@ RIGHT = ROOT / "reference/value_of_information.py"
 
 
 def confined_by(folder, *steps):
-    names = tuple(f"grader.worker.confine.{step}:prepare" for step in steps)
+    names = tuple(f"grader.running.confine.{step}:prepare" for step in steps)
     plugin = f"""
         from grader import Confinement, hookimpl
 
@@ -26,7 +26,7 @@ def confined_by(folder, *steps):
     return install_plugins(write(folder, {"some_plugin.py": plugin}))
 
 
-@pytest.mark.parametrize(("step", "breach"), [("calls", "read "), ("files", "permissions")])
+@pytest.mark.parametrize(("step", "breach"), [("calls", "read "), ("landlocking", "permissions")])
 def test_half_a_confinement_is_found_out(tmp_path, step, breach):
     marker = tmp_path / "ran"
     write(tmp_path, {"class/ada.py": f"import os\nos.mkdir({str(marker)!r})\ndef getEU(): 1 / 0"})

@@ -33,11 +33,11 @@ from harness import (
 from labs import wrong_files
 from machines import python_version
 
-from grader.engine.grading import Engine
-from grader.sandbox.policy import UNCONFINED
-from grader.selfcheck.session import check_file
-from grader.suite.model import Suite
-from grader.values.trees import decode
+from grader.doors.selfcheck.checking import check_file
+from grader.grading.engine import Engine
+from grader.records.suite import Suite
+from grader.records.values import decode
+from grader.running.sandbox.policy import UNCONFINED
 
 ISOLATED = [sys.executable, "-I", "-S", "check.pyz"]
 HANGS = "(a, b, c, d):\n    while True:\n        try: pass\n        except: pass"

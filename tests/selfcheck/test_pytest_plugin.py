@@ -39,6 +39,6 @@ def test_a_mistyped_exercise_is_explained(tmp_path):
 
 
 def test_it_is_inert_in_other_projects(tmp_path):
-    test = "import sys\ndef test(): assert 'grader.cli' not in sys.modules"
+    test = "import sys\ndef test(): assert 'grader.doors.commands' not in sys.modules"
     write(tmp_path, {"test_mine.py": test})
     assert "1 passed" in run(*PYTEST, "test_mine.py", cwd=tmp_path).stdout

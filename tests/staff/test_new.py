@@ -6,8 +6,8 @@ import pytest
 import tomli
 from harness import check, functions, grade_all, grader, not_passed, write
 
-from grader.plugins import Plugins
-from grader.suite.cache import suite_for
+from grader.authoring.build.cache import suite_for
+from grader.authoring.plugins import Plugins
 
 SOLUTION = '''
     from collections.abc import Sequence

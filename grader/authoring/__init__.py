@@ -1,0 +1,1 @@
+"""All that touches an exercise's own code, and so the solution."""

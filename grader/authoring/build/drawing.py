@@ -1,0 +1,84 @@
+"""Draws the cases of one check from whatever its author returned."""
+
+import inspect
+import pickle
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from random import Random
+from typing import Any
+
+from grader.errors import Fault, place_of
+from grader.authoring.decorators import Check, Function
+from grader.authoring.build.freezing import Frozen, freeze
+from grader.authoring.build.secrecy import is_public
+from grader.records.showing import shorten
+
+MAX_CASES = 10_000
+_HOW = "Use plain data, instances of support classes, NumPy arrays, or Lookup for a callable."
+
+
+def draw(check: Check, seed: int, allowed: list[Function]) -> Iterator[Any]:
+    """Its cases that meet the preconditions. The same check gives two functions the same cases."""
+    rng = Random(f"{seed} {check.cases.__name__} {check.name}")
+    given = check.cases(rng) if inspect.signature(check.cases).parameters else check.cases()
+
+    def is_allowed(case: Any) -> bool:
+        return type(case) is not tuple or all(precondition(*case) for precondition in allowed)
+
+    strategies = sys.modules.get("hypothesis.strategies")
+    if strategies and isinstance(given, strategies.SearchStrategy):
+        yield from _from_strategy(given.filter(is_allowed), check.count, rng)
+    elif isinstance(given, Iterable):
+        cases = iter(given)
+        yield from filter(is_allowed, islice(cases, MAX_CASES))
+        if any(True for _ in cases):
+            raise Fault(
+                f"{place_of(check.cases)}: this gives over {MAX_CASES:,} cases. Give fewer."
+            )
+
+
+def _from_strategy(strategy: Any, count: int, rng: Random) -> list[Any]:
+    import hypothesis
+
+    cases = []
+
+    @hypothesis.seed(rng.getrandbits(64))
+    @hypothesis.settings(
+        max_examples=count,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def collect(case: Any) -> None:
+        cases.append(case)
+
+    try:
+        collect()
+    except hypothesis.errors.Unsatisfiable:
+        return []
+    return cases
+
+
+def frozen(case: Any, source: Function, signature: inspect.Signature, public: list[str]) -> Frozen:
+    def fault(problem: str) -> Fault:
+        return Fault(f"{place_of(source)}: the case {shorten(repr(case), 200)} {problem}")
+
+    if type(case) is not tuple:
+        raise fault("is not a tuple of arguments. For one argument, write (value,).")
+    try:
+        signature.bind(*case)
+    except TypeError as error:
+        raise fault(f"does not fit ({', '.join(signature.parameters)}): {error}.") from None
+    try:
+        result = freeze(case)
+    except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError) as error:
+        raise fault(f"cannot be stored ({error}). {_HOW}") from None
+    for module in result.modules - {"grader.records.arguments"}:
+        if not is_public(module, public):
+            name = module.rpartition(".")[2]
+            raise fault(f"holds something from {name}, which is secret. Move it to support/.")
+    return result

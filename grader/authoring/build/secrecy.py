@@ -1,0 +1,100 @@
+"""Keeps the solution out of everything that is public."""
+
+import ast
+import sys
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+
+from grader.errors import Fault, Unsound
+from grader.authoring.build.slicing import Slice
+from grader.running.source.reader import body_of
+from grader.running.source.recovery import recover
+
+# Below this many syntax nodes, two functions can be nearly alike by chance.
+_DISTINCTIVE = 40
+_NEARLY_ALL = 0.9
+
+
+def is_public(module: str, allowed: Iterable[str]) -> bool:
+    top = module.partition(".")[0]
+    return top in sys.stdlib_module_names or top in {name.partition(".")[0] for name in allowed}
+
+
+def refuse_private_imports(place: str, source: str, allowed: list[str], relative: bool) -> None:
+    """This code runs where only the standard library and `allowed` can be imported."""
+    for module in imported(ast.parse(source, place)):
+        if not (is_public(module, allowed) or (relative and module.startswith("."))):
+            raise Fault(
+                f"{place} imports {module}, which students' code cannot see. Do without it, or "
+                "if it is an installed library, list it under `libraries` in exercise.toml."
+            )
+
+
+def imported(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names):
+                yield from (alias.name for alias in names)
+            case ast.ImportFrom(module, _, level):
+                yield "." * level + (module or "")
+            case ast.Call(function, [ast.Constant(str(module)), *_]):
+                if ast.unparse(function).endswith(("import_module", "__import__")):
+                    yield module
+
+
+def refuse_copies(public: dict[str, str | bytes], references: dict[str, Slice]) -> None:
+    secrets = {name: _shape(reference.definition) for name, reference in references.items()}
+    for reference in references.values():
+        for helper in reference.statements:
+            if isinstance(helper, ast.FunctionDef) and len(_shape(helper)) >= _DISTINCTIVE:
+                secrets.setdefault(helper.name, _shape(helper))
+    handed_to = {each.delegates_to(): name for name, each in references.items()}
+    for place, source in public.items():
+        for node in (x for part in _statements(source) for x in ast.walk(part)):
+            if isinstance(node, ast.FunctionDef):
+                if place.startswith("support/") and node.name in handed_to:
+                    raise Unsound(
+                        f"{place}: {node.name} does all the work of {handed_to[node.name]}, and "
+                        "students would get it. Move it into the solution."
+                    )
+                shape = _shape(node)
+                for name, secret in secrets.items():
+                    if _repeats(shape, secret):
+                        raise Unsound(
+                            f"{place}: {node.name} repeats the solution's {name}, and students "
+                            "would get it. Remove it, or keep it in the solution alone."
+                        )
+
+
+def _statements(source: str | bytes) -> list[ast.stmt]:
+    """A data file need not be Python at all, and a starter may be unfinished."""
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    return [part for part in recover(text) if isinstance(part, ast.stmt)]
+
+
+def _repeats(shape: list[str], secret: list[str]) -> bool:
+    if len(secret) < _DISTINCTIVE or len(shape) < len(secret) * _NEARLY_ALL:
+        return shape == secret
+    runs = SequenceMatcher(None, secret, shape, autojunk=False).get_matching_blocks()
+    return sum(run.size for run in runs if run.size > 3) >= len(secret) * _NEARLY_ALL
+
+
+def _shape(function: ast.FunctionDef) -> list[str]:
+    """Its syntax, without what a copy would change: variable names, docstring and annotations."""
+
+    def walk(node: ast.AST) -> Iterator[str]:
+        match node:
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                yield from walk(ast.Assign([target], value))
+            case ast.Constant(value):
+                yield repr(value)
+            case ast.Call(ast.Name(name), arguments) if name in dir(sys.modules["builtins"]):
+                yield name
+                yield from (word for argument in arguments for word in walk(argument))
+            case ast.expr_context() | ast.arg():
+                pass
+            case _:
+                yield getattr(node, "attr", type(node).__name__)
+                yield from (word for child in ast.iter_child_nodes(node) for word in walk(child))
+
+    return [word for statement in body_of(function) for word in walk(statement)]

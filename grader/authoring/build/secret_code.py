@@ -1,0 +1,109 @@
+"""An exercise's secret code, gathered through the hooks. Only the building process holds it."""
+
+import builtins
+import inspect
+import re
+import sys
+from dataclasses import replace
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any
+
+from grader.errors import Fault, place_of, suggest
+from grader.authoring import config
+from grader.authoring.decorators import Check, Function, Mistake, solution
+from grader.authoring.folder import SOLUTION, Folder
+from grader.records.settings import FunctionSettings
+from grader.hookspecs import BUILD_HOOKS
+from grader.authoring.plugins import Plugins
+from grader.authoring.build.secrecy import refuse_private_imports
+from grader.authoring.build.slicing import slice_out
+from grader.running.source.reader import module_name
+from grader.running.source.references import LOOPS
+
+
+class Sources:
+    def __init__(self, folder: Path) -> None:
+        self.plugins = Plugins()
+        self.exercise = self.plugins.exercise(str(folder))
+        self.config_file = folder / config.FILE
+        self.support = {
+            name: decode_source(path.read_bytes())
+            for name, path in self.exercise.files_in("support").items()
+            if name.endswith(".py")
+        }
+        self.public = self._install_public_modules()
+        self.folder = Folder(self.exercise)
+        self._register_folder()
+        settings = self.exercise.settings
+        names = list(settings.functions) or self.folder.public_functions()
+        if not names:
+            raise Fault(f"{folder} has no function to grade. Define one in {SOLUTION}.")
+        functions = {name: settings.functions.get(name, FunctionSettings()) for name in names}
+        self.settings = replace(settings, functions=functions)
+        self.references = {name: self._reference(name) for name in names}
+        for name, function in self.folder.places.items():
+            if name not in names:
+                raise Fault(f"{place_of(function)}: {name} is not graded. {suggest(name, names)}")
+        self.slices = {name: slice_out(function) for name, function in self.references.items()}
+        vars(solution).update(self.references)
+
+    def ask(self, hook: str, function: str) -> Any:
+        return getattr(self.plugins.hook, f"grader_{hook}")(
+            exercise=self.exercise, function=function
+        )
+
+    def checks(self, function: str) -> list[Check]:
+        return [check for found in reversed(self.ask("checks", function)) for check in found]
+
+    def mistakes(self, function: str) -> list[Mistake]:
+        return [mistake for found in reversed(self.ask("mistakes", function)) for mistake in found]
+
+    def _install_public_modules(self) -> list[str]:
+        public = [*self.exercise.settings.libraries, *map(module_name, self.support)]
+        for name, source in self.support.items():
+            place = str(self.exercise.files_in("support")[name])
+            refuse_private_imports(place, source, public, relative="/" in name)
+        sys.path[:0] = [str(folder / "support") for folder in reversed(self.exercise.folders)]
+        return public
+
+    def _register_folder(self) -> None:
+        self.plugins.register(self.folder)
+        for module in self.folder.modules:
+            self.plugins.register(module)
+            for hook in self.plugins.get_hookcallers(module) or ():
+                if hook.name.removeprefix("grader_") not in BUILD_HOOKS:
+                    raise Fault(
+                        f"{module.__file__}: an exercise's own files run only while its cases are "
+                        f"built, so {hook.name} has no effect here. Move it to an installed plugin."
+                    )
+
+    def _reference(self, name: str) -> Function:
+        function: Function | None = self.ask("reference", name)
+        if function is None:
+            known = [*self.folder.public_functions(), *self.settings.functions.keys() - {name}]
+            fix = (
+                f"Define it in {SOLUTION}, or correct the name. {suggest(name, sorted(set(known)))}"
+            )
+            raise Fault(f"{self.config_file}: [functions.{name}] has no solution. {fix}")
+        for parameter in self.settings.functions[name].may_omit:
+            if parameter not in (known := list(inspect.signature(function).parameters)):
+                where = f"{self.config_file}: functions.{name}.may_omit"
+                raise Fault(f"{where} names {parameter}. {suggest(parameter, known)}")
+        settings = self.settings.functions[name]
+        for thing in (*settings.must_call, *settings.must_not_use, *settings.should_call):
+            self._require_meaning(thing, f"{self.config_file}: functions.{name}")
+        return function
+
+    def _require_meaning(self, thing: str, where: str) -> None:
+        """A rule about something that does not exist would silently never apply."""
+        modules = [*sys.stdlib_module_names, *(name.partition(".")[0] for name in self.public)]
+        given = (word for text in self.support.values() for word in re.findall(r"\w+", text))
+        known = [*dir(builtins), *modules, *self.settings.functions, *given, *LOOPS]
+        first, dot, rest = thing.partition(".")
+        is_sound = first in (["", *modules] if dot else known)
+        if not (is_sound and re.fullmatch(r"(\w+\.)*\w*", rest)):
+            method = re.findall(r"\w+", thing)[-1:]
+            is_method = method and any(hasattr(kind, method[0]) for kind in (list, str, dict, set))
+            fix = f'Write a method as ".{method[0]}".' if is_method else suggest(thing, known)
+            raise Fault(f'{where}: a rule names "{thing}", which is no function or module. {fix}')

@@ -1,0 +1,111 @@
+"""Reads exercise.toml into Settings, naming the file, the place and the fix of any fault."""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import tomli
+
+from grader.errors import Fault, suggest
+from grader.records.settings import Exercise, Settings, from_table
+
+FILE = "exercise.toml"
+_WORDS = {float: "a number", int: "a whole number", str: "text in quotes", bool: "true or false"}
+_MAY_BE_ZERO = ("seed", "points", "tolerance", "carried_credit", "should_call_points")
+
+
+def load(folder: Path, locate: Callable[[str, Path], Path]) -> Exercise:
+    """`locate` finds the folder that an `extends` key names."""
+    folders = [folder.resolve()]
+    tables: list[dict[str, Any]] = []
+    while True:
+        table = read_table(folders[0])
+        extends = table.pop("extends", None)
+        _validate(table, Settings, folders[0] / FILE, "")
+        tables.insert(0, table)
+        if extends is None:
+            break
+        try:
+            base = locate(str(extends), folders[0]).resolve()
+        except Fault as fault:
+            raise Fault(f"{folders[0] / FILE}: extends: {fault}") from None
+        if base in folders:
+            raise Fault(f"{folders[0] / FILE}: `extends` goes round in a circle. Remove one.")
+        folders.insert(0, base)
+    merged: dict[str, Any] = {"name": folders[0].name}
+    for table in tables:
+        merged = _merge(merged, table)
+    settings = from_table(merged)
+    _check_together(settings, folder / FILE)
+    return Exercise(settings, tuple(folders), tables[0].get("name", folders[0].name))
+
+
+def read_table(folder: Path) -> dict[str, Any]:
+    path = folder / FILE
+    try:
+        return tomli.loads(path.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        raise Fault(f"{folder} has no {FILE}. `grader new` makes an exercise folder.") from None
+    except UnicodeError:
+        raise Fault(f"{path} is not UTF-8 text. Save it with the UTF-8 encoding.") from None
+    except tomli.TOMLDecodeError as error:
+        raise Fault(f"{path} is not valid TOML: {error}. Correct that line.") from None
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    both = (key for key, value in changes.items() if isinstance(value, dict) and key in base)
+    return {**base, **changes, **{key: _merge(base[key], changes[key]) for key in both}}
+
+
+def _validate(value: Any, kind: Any, file: Path, place: str) -> None:
+    def expect(holds: bool, wanted: str) -> None:
+        if not holds:
+            raise Fault(f"{file}: {place} is {value!r}. Make it {wanted}.")
+
+    origin, arguments = get_origin(kind), get_args(kind)
+    if is_dataclass(kind):
+        expect(isinstance(value, dict), f"a table, as in [{place}]")
+        kinds = {field.name: field.type for field in fields(kind)}
+        for key, item in value.items():
+            if key not in kinds:
+                where = f"[{place}]" if place else "the top"
+                known = [*kinds, "extends"] if kind is Settings else kinds
+                misplaced = place and key in {field.name for field in fields(Settings)}
+                fix = "Move it above the first [table]." if misplaced else suggest(key, known)
+                raise Fault(f"{file}: unknown key {key} at {where}. {fix}")
+            _validate(item, kinds[key], file, f"{place}.{key}".lstrip("."))
+    elif origin is dict:
+        expect(isinstance(value, dict), f"a table, as in [{place}]")
+        for key, item in value.items():
+            _validate(item, arguments[1], file, f"{place}.{key}")
+    elif origin is list:
+        expect(isinstance(value, list), 'a list, such as ["one", "two"]')
+        for item in value:
+            _validate(item, arguments[0], file, f"an item of {place}")
+    elif origin is Literal:
+        expect(value in arguments, f"one of {', '.join(map(repr, arguments))}")
+    else:
+        expect(type(value) is kind or (kind is float and type(value) is int), _WORDS[kind])
+        if kind in (int, float):
+            if place.endswith(_MAY_BE_ZERO) or ".checks." in place:
+                expect(0 <= value < float("inf"), "zero or more")
+            else:
+                expect(0 < value < float("inf"), "more than zero")
+
+
+def _check_together(settings: Settings, file: Path) -> None:
+    if settings.format > 1:
+        raise Fault(f"{file} has format {settings.format}. Upgrade labgrader to use it.")
+    if settings.carried_credit > 1:
+        raise Fault(f"{file}: carried_credit is a share of the points. Make it at most 1.")
+    if not re.fullmatch(r"[^/\\]+\.py", settings.file):
+        raise Fault(f'{file}: file is {settings.file!r}. Make it a name such as "lab.py".')
+    try:
+        re.compile(settings.file_pattern)
+    except re.error as error:
+        raise Fault(f"{file}: file_pattern is not a regular expression: {error}.") from None
+    for name, function in settings.functions.items():
+        if function.should_call_points > function.points:
+            raise Fault(f"{file}: should_call_points of {name} exceeds its points. Lower it.")

@@ -1,0 +1,1 @@
+"""`grader new`: makes an exercise folder from a solution."""

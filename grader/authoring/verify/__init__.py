@@ -1,0 +1,1 @@
+"""`grader verify`: proves an exercise sound."""

@@ -1,0 +1,97 @@
+"""Files and folders, read on demand, whether on disk or in a zip."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from grader.course.handins.limits import Unreadable, check_size
+
+_LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+# In case a file becomes a link or a pipe after its folder was listed.
+_SAFELY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A file, whose `read` takes a limit in bytes, or a folder. Either may raise Unreadable."""
+
+    name: str
+    place: str  # its whole path, for staff
+    read: Callable[[int], bytes]
+    children: Callable[[], list[Entry]] | None = None
+
+    def renamed(self, name: str) -> Entry:
+        return replace(self, name=name)
+
+
+def is_litter(name: str) -> bool:
+    """Whether a tool, not a person, put this here."""
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
+
+
+def normal_name(name: str) -> str:
+    """One spelling for accents, which macOS stores apart from their letters."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def refusal(reason: str) -> Callable[[int], bytes]:
+    def refuse(limit: int) -> bytes:
+        raise Unreadable(reason)
+
+    return refuse
+
+
+def link(name: str, place: str) -> Entry:
+    return Entry(name, place, refusal(f"{name} is a link or a special file, so it was not opened."))
+
+
+def folder(name: str, place: str, children: Callable[[], list[Entry]]) -> Entry:
+    return Entry(name, place, refusal(f"{name} is a folder."), children)
+
+
+def disk_file(path: str) -> Entry:
+    name = normal_name(os.path.basename(path))
+    return Entry(name, path, partial(_read, path, name))
+
+
+def disk_folder(path: str, skip: str | None = None) -> Entry:
+    name = normal_name(os.path.basename(path))
+    return folder(name, path, partial(_list, path, name, skip))
+
+
+def _read(path: str, name: str, limit: int) -> bytes:
+    try:
+        with open(path, "rb", opener=lambda p, flags: os.open(p, flags | _SAFELY)) as file:
+            size = os.fstat(file.fileno()).st_size
+            check_size(name, size, limit)
+            return file.read(size)
+    except OSError as error:
+        raise Unreadable(f"{name} could not be read: {error.strerror}.") from None
+
+
+def _list(path: str, name: str, skip: str | None) -> list[Entry]:
+    try:
+        with os.scandir(path) as found:
+            items = sorted(found, key=lambda item: item.name)
+    except OSError as error:
+        raise Unreadable(f"{name} could not be read: {error.strerror}.") from None
+    entries = [_entry(item, skip) for item in items if not is_litter(item.name)]
+    return [entry for entry in entries if not (skip and _only_leads_to(entry, skip))]
+
+
+def _only_leads_to(entry: Entry, place: str) -> bool:
+    if entry.children and place.startswith(entry.place + os.sep):
+        return not entry.children()
+    return entry.place == place
+
+
+def _entry(item: os.DirEntry[str], skip: str | None) -> Entry:
+    if item.is_dir(follow_symlinks=False):
+        return disk_folder(item.path, skip)
+    if item.is_file(follow_symlinks=False):
+        return disk_file(item.path)
+    return link(normal_name(item.name), item.path)

@@ -1,0 +1,89 @@
+"""Who is who, between what an output folder holds and what a run has read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+
+from grader.course.handins.attempts import latest
+from grader.course.handins.submission import Submission
+
+_Identity = tuple[str, str, str]
+
+
+def merge(stored: Mapping[str, Submission], new: list[Submission]) -> list[Submission]:
+    """The submissions to save, under their final ids. Anyone not returned stays as stored."""
+    people: dict[_Identity, list[Submission]] = defaultdict(list)
+    for submission in new:
+        people[_identity(submission)].append(submission)
+    known = _recognised(stored, people)
+    ids = _Ids(stored, new)
+    merged = []
+    for identity, attempts in people.items():
+        before = known.get(identity)
+        chosen = latest(before, attempts) if attempts[0].from_lms else _same_file(before, attempts)
+        if chosen:
+            merged.append(_named(chosen, before.student if before else ids.take(chosen.student)))
+    return merged
+
+
+def _identity(submission: Submission) -> _Identity:
+    """An LMS's id means one person. Without one, only the place does."""
+    place = "" if submission.from_lms else os.path.dirname(submission.origin)
+    return submission.layout, place, submission.read_as
+
+
+def _recognised(
+    stored: Mapping[str, Submission], people: Mapping[_Identity, list[Submission]]
+) -> dict[_Identity, Submission]:
+    """The stored submission of each person: by identity, or else by name and content."""
+    known = {_identity(submission): submission for submission in stored.values()}
+    elsewhere: dict[tuple[str, str], list[Submission]] = defaultdict(list)
+    for identity, submission in sorted(known.items(), reverse=True):
+        if identity not in people and not submission.from_lms:
+            elsewhere[submission.read_as, submission.digest].append(submission)
+    for identity, (*_, submission) in people.items():
+        copies = elsewhere.get((submission.read_as, submission.digest))
+        if copies and identity not in known and not submission.from_lms:
+            known[identity] = copies.pop()
+    return known
+
+
+def _same_file(before: Submission | None, readings: list[Submission]) -> Submission:
+    """A student follows a source that moved, but not a copy: two places may yet diverge."""
+    now = readings[-1]
+    if before and _identity(before) != _identity(now) and _still_there(before.origin):
+        return replace(now, origin=before.origin)
+    return now
+
+
+def _still_there(origin: str) -> bool:
+    archive, suffix, _ = origin.partition(".zip/")
+    return os.path.exists(origin) or (bool(suffix) and os.path.isfile(f"{archive}.zip"))
+
+
+class _Ids:
+    """Hands out unused ids, and never one that somebody else in the run came with."""
+
+    def __init__(self, stored: Mapping[str, Submission], new: list[Submission]) -> None:
+        self._used = set(stored)
+        self._reserved = {submission.student for submission in new}
+        self._numbers: dict[str, count[int]] = defaultdict(lambda: count(2))
+
+    def take(self, wish: str) -> str:
+        student = wish
+        while student in self._used or (student != wish and student in self._reserved):
+            student = f"{wish}-{next(self._numbers[wish])}"
+        self._used.add(student)
+        return student
+
+
+def _named(submission: Submission, student: str) -> Submission:
+    if student == submission.student:
+        return submission
+    clash = (
+        f"Another submission is also called {submission.student}, so this one, from "
+        f"{submission.origin}, is kept apart as {student}. Are they one student or two?"
+    )
+    return replace(submission, student=student, attention=[*submission.attention, clash])

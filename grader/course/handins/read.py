@@ -1,0 +1,128 @@
+"""Every attempt in the sources that a run was given."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path
+
+from grader.course.handins import limits
+from grader.course.handins.assemble import assemble
+from grader.course.handins.entries import Entry, disk_folder
+from grader.course.handins.layouts.base import Claim, Layout, Owner
+from grader.course.handins.layouts.plain import is_staff_file
+from grader.course.handins.programs import is_program
+from grader.course.handins.sources import open_group, students_folders, together
+from grader.course.handins.submission import Submission, Wanted
+from grader.course.handins.wrappers import holds_class
+from grader.course.handins.zips import holds_entries, inside
+from grader.errors import Fault
+
+
+def read_sources(
+    sources: Sequence[Path],
+    wanted: Wanted,
+    layouts: Sequence[Layout],
+    skip: Path | None,
+    known: Collection[str] = (),
+) -> list[Submission]:
+    """In the order of the sources. A student may come more than once: `merge` settles that.
+
+    `known` are the origins of the submissions that earlier runs read.
+    """
+    reader = _Reader(wanted, layouts)
+    skipped = str(skip.resolve()) if skip else None
+    submissions = []
+    own = students_folders(sources, wanted, known)
+    for group in together(sources):
+        with ExitStack() as stack:
+            if group[0] in own:
+                entries = [disk_folder(str(group[0].resolve()), skipped)]
+            else:
+                entries = open_group(group, wanted, layouts, skipped, stack)
+            found = list(reader.folder(entries))
+        if not found:
+            raise Fault(
+                f"There are no submissions in {group[0]}. Give a download from your LMS, "
+                "a folder with a subfolder for each student, or Python files."
+            )
+        submissions += found
+    return submissions
+
+
+@dataclass
+class _Reader:
+    wanted: Wanted
+    layouts: Sequence[Layout]
+    _contents: dict[bytes, bytes] = field(default_factory=dict)
+
+    def folder(self, entries: list[Entry], depth: int = 0) -> Iterator[Submission]:
+        """LMS layouts choose first, then wrappers are opened, and the rest is plain."""
+        for layout in self.layouts:
+            if layout.lms:
+                yield from self._claimed(layout, entries)
+        for wrapper in self._wrappers(entries) if depth < limits.FOLDER_DEPTH else []:
+            entries.remove(wrapper)
+            yield from self.folder(inside(wrapper), depth + 1)
+        for layout in self.layouts:
+            if not layout.lms:
+                yield from self._claimed(layout, entries)
+
+    def _wrappers(self, entries: list[Entry]) -> list[Entry]:
+        holders = list(filter(holds_entries, entries))
+        alone = len(holders) == 1 and not any(
+            is_program(entry.name) and not is_staff_file(entry, self.wanted) for entry in entries
+        )
+        return [entry for entry in holders if holds_class(entry, alone, self.wanted, self.layouts)]
+
+    def _claimed(self, layout: Layout, entries: list[Entry]) -> Iterator[Submission]:
+        """The layout's submissions. What it claims is taken out of `entries`."""
+        attempts: dict[Owner, list[Claim]] = defaultdict(list)
+        for claim in layout.claims(entries, self.wanted):
+            attempts[claim.owner].append(claim)
+        taken = {claim.entry for claims in attempts.values() for claim in claims}
+        entries[:] = [entry for entry in entries if entry not in taken]
+        shared = _shared_ids(attempts)
+        for owner, claims in attempts.items():
+            submission = _identified(owner, layout, claims[0].entry.place, owner.id in shared)
+            assemble(submission, claims, self.wanted)
+            for path, data in submission.files.items():  # a class hands in many equal files
+                submission.files[path] = self._contents.setdefault(data, data)
+            yield submission
+
+
+def _shared_ids(owners: Iterable[Owner]) -> set[str]:
+    """Ids that one download gives to different people."""
+    people = {(owner.id, owner.name) for owner in owners if owner.name}
+    last = dict(people)
+    return {student for student, name in people if last[student] != name}
+
+
+def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> Submission:
+    doubt = [f"The download gives the id {owner.id} to more than one name."] if is_shared else []
+    student = f"{owner.id} {owner.name}" if is_shared else owner.id
+    seconds = _seconds(owner.submitted)
+    return Submission(
+        student=student,
+        read_as=student,
+        given_id=owner.id,
+        name=owner.name,
+        email=owner.email,
+        layout=layout.name,
+        from_lms=layout.lms,
+        origin=origin,
+        submitted=None if seconds is None else owner.submitted,
+        late=owner.late,
+        order=seconds if owner.order is None else owner.order,
+        notes=list(owner.notes),
+        attention=[*owner.attention, *doubt],
+    )
+
+
+def _seconds(submitted: str | None) -> float | None:
+    """A number that orders times. None for no time, or one that the calendar lacks."""
+    with suppress(ValueError):
+        time = datetime.fromisoformat(submitted or "")
+        return time.replace(tzinfo=time.tzinfo or timezone.utc).timestamp()
+    return None

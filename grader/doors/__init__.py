@@ -1,0 +1,1 @@
+"""The ways in: commands, pages, the kit and the pytest plugin."""

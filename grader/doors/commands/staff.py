@@ -1,0 +1,88 @@
+"""`grader list`, `new`, `verify`, `kit` and `gradescope`. Each imports only what it needs."""
+
+import textwrap
+from argparse import Namespace
+from contextlib import closing
+
+from grader.authoring.build.cache import suite_for
+from grader.authoring.plugins import Plugins
+from grader.doors.terminal import say
+from grader.errors import Fault, Unsound
+from grader.files import write_atomically
+
+
+def list_exercises(options: Namespace) -> int:
+    plugins = Plugins()
+    names = sorted(plugins.registered_exercises())
+    for name in names:
+        settings = plugins.exercise(name).settings
+        points = sum(function.points for function in settings.functions.values())
+        size = f" ({len(settings.functions)} functions, {points:g} points)" if points else ""
+        say(f"{name:{max(map(len, names))}}  {settings.title}{size}")
+    return 0
+
+
+def new(options: Namespace) -> int:
+    from grader.authoring.new.create import create
+
+    for line in create(options.folder, options.solution):
+        say(line)
+    say(f"Next: grader verify {options.folder}")
+    return 0
+
+
+def verify(options: Namespace) -> int:
+    from grader.authoring.verify.claims import verify
+    from grader.doors.commands.check import open_engine
+
+    try:
+        engine = open_engine(options.exercise, options.seed, options.unconfined)
+    except Unsound as fault:
+        say(f"FAILED  Constant answers fail, and the solution is secret\n{_indented(str(fault))}")
+        return 1
+    count = 0
+    with closing(engine):
+        for claim, findings in verify(Plugins().exercise(options.exercise), engine):
+            say(f"{'FAILED' if findings else 'ok':6}  {claim}")
+            for finding in findings:
+                say(_indented(finding))
+            count += len(findings)
+    say(f"{count} to mend." if count else "The exercise is sound.")
+    return int(count > 0)
+
+
+def _indented(text: str) -> str:
+    return textwrap.indent(text, " " * 8) + "\n"
+
+
+def kit(options: Namespace) -> int:
+    from grader.doors.shipping.kit_files import contents, write
+
+    plugins = Plugins()
+    files = contents(
+        suite_for(plugins, plugins.exercise(options.exercise), for_students=True).suite
+    )
+    others = write(files, options.out)
+    say(f"Wrote the kit to {options.out}. Students get:")
+    for name, (content, purpose) in files.items():
+        say(f"  {name:{max(map(len, files))}}  {len(content) / 1000:6.1f} kB  {purpose}")
+    if others:
+        say(
+            f"The folder also holds {', '.join(others)}. That is not part of the kit: leave it out."
+        )
+    return 0
+
+
+def gradescope(options: Namespace) -> int:
+    from grader.doors.shipping.gradescope_zip import autograder
+
+    if options.out.is_dir():
+        raise Fault(f"{options.out} is a folder. Give --out the zip's own name.")
+    plugins = Plugins()
+    exercise = plugins.exercise(options.exercise)
+    suites = (suite_for(plugins, exercise, for_students=x).suite for x in (False, True))
+    write_atomically(options.out, autograder(*suites))
+    say(
+        f"Wrote {options.out}. It holds the solution: upload it to Gradescope, and to nowhere else."
+    )
+    return 0

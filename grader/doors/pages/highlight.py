@@ -1,0 +1,32 @@
+"""Colours a few lines of Python, which need not parse. A full lexer costs more than grading."""
+
+import keyword
+import re
+
+from markupsafe import Markup, escape
+
+from grader.records.results import Code
+from grader.running.source.recovery import STRING_OR_COMMENT
+
+_TOKEN = re.compile(
+    rf"{STRING_OR_COMMENT.pattern} | \b(?P<keyword>{'|'.join(keyword.kwlist)})\b",
+    STRING_OR_COMMENT.flags,
+)
+
+
+def listing(code: Code) -> Markup:
+    """A span for each line, with its number. The line that raised is a <mark>."""
+    text, parts, done = code["text"], [], 0
+    for token in _TOKEN.finditer(text):
+        style = "k" if token["keyword"] else "c" if token[0][0] == "#" else "s"
+        coloured = (f'<span class="{style}">{escape(part)}</span>' for part in token[0].split("\n"))
+        parts += [str(escape(text[done : token.start()])), "\n".join(coloured)]
+        done = token.end()
+    lines = "".join([*parts, escape(text[done:])]).split("\n")
+    return Markup(
+        "".join(
+            f'<{tag} class="line" data-n="{number}">{line}\n</{tag}>'
+            for number, line in enumerate(lines, code["first_line"])
+            for tag in ["mark" if number == code["marked_line"] else "span"]
+        )
+    )

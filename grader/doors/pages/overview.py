@@ -1,0 +1,93 @@
+"""What the class page says about everyone at once."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean, median
+from typing import Any
+
+from grader.records.results import Result, tidy
+from grader.records.settings import Settings
+
+_BINS = 10
+_MOST_GROUPS = 12
+_HOURS = re.compile(r"\D*(\d+(?:[.,]\d+)?)(?:\s*(?:-|–|to)\s*(\d+(?:[.,]\d+)?))?\s*(min)?")  # noqa: RUF001
+
+
+@dataclass
+class Group:
+    """Students whose function fails in one way."""
+
+    function: str = ""
+    description: str = ""
+    students: list[Result] = field(default_factory=list)
+
+
+def overview(settings: Settings, results: list[Result]) -> dict[str, Any]:
+    scores = [result["score"] for result in results if result["score"] is not None]
+    maximum = sum(function.points for function in settings.functions.values()) or 1
+    known, unlisted = _groups(results)
+    hours = _hours(settings, results)
+    return {
+        "results": results,
+        "graded": len(scores),
+        "mean": round(fmean(scores), 1) if scores else None,
+        "median": round(median(scores), 1) if scores else None,
+        "maximum": maximum,
+        "distribution": _distribution(scores, maximum),
+        "functions": statuses(settings, results),
+        "mistakes": known,
+        "unlisted": unlisted,
+        "attention": [result for result in results if result["attention"]],
+        "sections": sorted({result["section"] for result in results} - {""}),
+        "hours": hours,
+        "median_hours": median(hours.values()) if hours else None,
+    }
+
+
+def statuses(settings: Settings, results: list[Result]) -> dict[str, Counter[str]]:
+    counts: dict[str, Counter[str]] = {name: Counter() for name in settings.functions}
+    for result in results:
+        for function in result["functions"]:
+            counts[function["name"]][function["status"]] += 1
+    return counts
+
+
+def _distribution(scores: list[float], maximum: float) -> list[tuple[str, int]]:
+    """Tenths of the maximum, and full marks on their own."""
+    counts = Counter(max(0, min(_BINS, int(round(score * _BINS / maximum, 9)))) for score in scores)
+    return [(f"{maximum * n / _BINS:g}" + "+" * (n < _BINS), counts[n]) for n in range(_BINS + 1)]
+
+
+def _groups(results: list[Result]) -> tuple[list[Group], list[Group]]:
+    known: dict[tuple[str, str], Group] = defaultdict(Group)
+    unlisted: dict[tuple[str, str], Group] = defaultdict(Group)
+    for result in results:
+        for function in result["functions"]:
+            if function["mistake"] and function["hint"]:
+                group = known[function["name"], function["hint"]]
+                group.description = function["hint"]
+            elif function["signature"]:
+                group = unlisted[function["name"], function["signature"]]
+                group.description = function["summary"]
+            else:
+                continue
+            group.function = function["name"]
+            group.students.append(result)
+    return _largest(known, 1), _largest(unlisted, 2)
+
+
+def _largest(groups: dict[tuple[str, str], Group], fewest: int) -> list[Group]:
+    ranked = sorted(groups.values(), key=lambda group: -len(group.students))
+    return [group for group in ranked[:_MOST_GROUPS] if len(group.students) >= fewest]
+
+
+def _hours(settings: Settings, results: list[Result]) -> dict[str, float]:
+    """By student. An answer such as "3 to 4 hours" counts as the middle of its range."""
+    question = next((name for name, rule in settings.survey.items() if rule == "hours"), "")
+    hours = {}
+    for result in results:
+        if found := _HOURS.match(result["survey"].get(question, "")[:40]):
+            ends = [float(end.replace(",", ".")) for end in found.groups()[:2] if end]
+            hours[result["student"]] = tidy(round(fmean(ends) / (60 if found[3] else 1), 1))
+    return hours

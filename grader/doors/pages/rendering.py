@@ -1,0 +1,57 @@
+"""Renders the HTML pages."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from jinja2 import (
+    ChoiceLoader,
+    DictLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateError,
+)
+
+from grader.doors.pages import graphs, highlight
+from grader.errors import Fault
+from grader.records.results import Result, first_to_fix
+from grader.records.suite import Suite
+from grader.records.text import LABELS, visible
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Pages:
+    def __init__(self, suite: Suite) -> None:
+        """A course's template replaces ours, and can extend it as "default/report.html"."""
+        ours = FileSystemLoader(_TEMPLATES)
+        self.environment = Environment(
+            loader=ChoiceLoader(
+                [DictLoader(suite.templates), ours, PrefixLoader({"default": ours})]
+            ),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            optimized=False,  # it costs more at the start than it ever saves
+        )
+        self.environment.filters.update(graph=graphs.draw, listing=highlight.listing)
+        self.environment.globals.update(title=suite.title, practice=suite.practice, labels=LABELS)
+
+    def prepare(self) -> None:
+        """Compiles the report's template now. A fault in it is reported when it is used."""
+        with suppress(TemplateError):
+            self.environment.get_template("report.html")
+
+    def report(self, result: Result) -> bytes:
+        return self.render("report.html", result=result, first=first_to_fix(result))
+
+    def render(self, template: str, **values: Any) -> bytes:
+        try:
+            return visible(self.environment.get_template(template).render(values)).encode()
+        except TemplateError as error:
+            line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
+            raise Fault(f"templates/{template}{line}: {error}. Mend the template.") from None

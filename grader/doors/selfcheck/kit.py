@@ -1,0 +1,44 @@
+"""What `python check.pyz` runs."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from grader.course.handins.single import find_file
+from grader.course.submitting import wanted_by
+from grader.doors.selfcheck import checking
+from grader.doors.selfcheck.options import add_options, exit_status
+from grader.doors.terminal import say
+from grader.errors import Fault
+from grader.grading.engine import Engine
+from grader.records.suite import Suite
+from grader.running.sandbox.policy import UNCONFINED
+
+SUITE = "practice.json"
+
+
+def main(kit: str, unpacked: str) -> int:
+    parser = ArgumentParser("python check.pyz", description="Checks your lab on practice cases.")
+    parser.add_argument("file", nargs="?", type=Path, help="default: your lab file in this folder")
+    add_options(parser)
+    options = parser.parse_args()
+    suite = Suite.from_json(Path(unpacked, SUITE).read_bytes())
+    return exit_status(lambda: _check(suite, Path(kit), options))
+
+
+def _check(suite: Suite, kit: Path, options: Namespace) -> int:
+    for name in suite.always_imported:
+        if find_spec(name) is None:
+            raise Fault(f"This lab needs {name}, which this Python does not have. Install it.")
+    wanted = wanted_by(suite)
+    path = options.file or find_file(kit, wanted) or find_file(Path(), wanted)
+    if path is None:
+        path = kit / suite.settings.file
+        with open(path, "x", encoding="utf-8") as file:
+            file.write(suite.starter)
+        say(f"Made {path} from the starter. Write your answers there.\n", error=options.json)
+    options.report = options.report or path.with_name(checking.REPORT)
+    # It is the student's own code on the student's own machine.
+    with closing(Engine(suite, UNCONFINED)) as engine:
+        return checking.run(engine, path, options)

@@ -1,0 +1,78 @@
+"""What Gradescope runs for each submission."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from grader.authoring.build.cache import require_libraries
+from grader.authoring.plugins import Plugins
+from grader.course.handins.assemble import assemble
+from grader.course.handins.entries import disk_folder
+from grader.course.handins.layouts.base import Claim, Owner
+from grader.course.handins.submission import Submission
+from grader.course.submitting import grade_submission, wanted_by, with_identity
+from grader.doors import terminal
+from grader.doors.selfcheck.options import exit_status
+from grader.files import write_atomically
+from grader.grading.engine import Engine
+from grader.records.results import CREDITED, Result
+from grader.records.suite import Suite
+from grader.records.text import visible
+from grader.running.sandbox.confinement import choose
+
+GRADING, PRACTICE = "grading.json", "practice.json"
+
+
+def main(home: Path) -> int:
+    """On a fault of ours no results are written, which Gradescope shows as an autograder error."""
+    practice, graded = (_grade(home, name) for name in (PRACTICE, GRADING))
+    if graded["problem"]:
+        output = f"{graded['problem']}\nNothing was graded. Mend that, and submit again."
+    else:
+        opening = "The practice cases below earn no points. Grading uses other cases like them."
+        output = "\n".join([opening, *practice["warnings"]])
+    results = {
+        "score": graded["score"] or 0,
+        "output": visible(output),
+        "output_format": "text",
+        "test_output_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"attention": graded["attention"], "survey": graded["survey"]},
+        "tests": [*_tests(practice, is_graded=False), *_tests(graded, is_graded=True)],
+    }
+    write_atomically(home / "results" / "results.json", json.dumps(results, indent=1).encode())
+    return 0
+
+
+def _grade(home: Path, suite_file: str) -> Result:
+    suite = Suite.from_json((home / "source" / suite_file).read_bytes())
+    require_libraries(suite.settings.libraries)
+    folder = disk_folder(str(home / "submission"))
+    claim = Claim(Owner("submission"), folder, [folder])
+    submission = assemble(Submission("submission"), [claim], wanted_by(suite))
+    confinement = choose(Plugins("grader.running.sandbox.confinement"), unconfined=False)
+    with closing(Engine(suite, confinement, [str(home / "source" / GRADING)])) as engine:
+        return with_identity(grade_submission(engine, submission, alone=True), submission)
+
+
+def _tests(result: Result, is_graded: bool) -> Iterator[dict[str, Any]]:
+    for number, function in enumerate(result["functions"], 1):
+        yield {
+            "name": function["name"] if is_graded else f"Practice: {function['name']}",
+            "number": f"{1 + is_graded}.{number:02}",
+            "status": "passed" if function["status"] in CREDITED else "failed",
+            "output": terminal.details(function),
+            "visibility": "after_published" if is_graded else "visible",
+            **(
+                {"score": function["score"], "max_score": function["max_score"]}
+                if is_graded
+                else {}
+            ),
+        }
+
+
+if __name__ == "__main__":
+    sys.exit(exit_status(lambda: main(Path(sys.argv[1]))))

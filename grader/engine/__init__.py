@@ -1,1 +1,0 @@
-"""Grades one submission: decides what to run, and hands the outcomes to the judge."""

@@ -1,1 +1,0 @@
-"""What course staff write: exercise.toml and the functions that refine it."""

@@ -1,0 +1,1 @@
+"""Puts failures into words. Nothing here changes a score."""

@@ -1,0 +1,131 @@
+"""What an exception or a syntax error most likely means, in any exercise."""
+
+import builtins
+import re
+from typing import NamedTuple
+
+from grader.grading.student_code import Program
+from grader.records.suite import Suite
+from grader.running.source.reader import module_name
+from grader.running.worker.protocol import Trouble
+from grader.running.worker.refusals import GraderRefusal
+
+
+class Diagnosis(NamedTuple):
+    name: str
+    hint: str
+
+
+PYTHON2 = "Python 2"
+TABS = "tabs mixed with spaces"
+IMPORT = "import not available"
+REFUSAL = "refused action"
+REASSIGNED = "name reused at the top level"
+
+_VIEWS = "dict_keys|dict_values|dict_items|map|filter|zip"
+_PYTHON2_ERRORS = {
+    r"Missing parentheses in call to '(print|exec)'": "in Python 3, {0} needs parentheses",
+    r"has no attribute '(iteritems|iterkeys|itervalues|has_key)'": "Python 3 has no .{0}()",
+    r"name '(xrange|raw_input|unicode|basestring|long)' is not defined": "Python 3 has no {0}",
+    r"name '(reduce)' is not defined": "in Python 3, {0} comes from functools",
+    rf"'({_VIEWS})' object (?:is not subs|has no attribute '(?:sort|index|append|pop|remove)')"
+    rf"|object of type '({_VIEWS})' has no len|operand type\(s\) for \+: '({_VIEWS})'": (
+        "in Python 3, a {0} object is not a list until you call list() on it"
+    ),
+}
+_PYTHON2_SYNTAX = re.compile(
+    r"\bprint\s+[^\s(=]|\blambda\s*\(|\bdef\s+\w+\s*\((?:[^()=]*,\s*)?\(|<>|`\w+`"
+    r"|\bexcept\s+[\w.]+\s*,\s*[a-z]\w*\s*:|\braise\s+\w+\s*,|\b\d+L\b"
+)
+_IMPORT_ERRORS = ("ModuleNotFoundError", "ImportError")
+_BY_KIND = {
+    "TabError": Diagnosis(TABS, "The indentation mixes tabs and spaces. Use only spaces."),
+    "PermissionError": Diagnosis(
+        REFUSAL, str(GraderRefusal("reach anything outside its own folder"))
+    ),
+    "EOFError": Diagnosis("asks for input", "Nobody is there to answer input() during grading."),
+    "RecursionError": Diagnosis(
+        "endless recursion",
+        "The calls never end. Check that there is a case with no further call, and that each "
+        "call gets an argument that is nearer to it.",
+    ),
+}
+
+
+def of_trouble(trouble: Trouble, program: Program, suite: Suite) -> Diagnosis | None:
+    """For a top-level statement that could not be compiled or run."""
+    line = program.line(trouble["file"], trouble["line"])
+    found = of_error(trouble["kind"], trouble["message"], line, program, suite)
+    if not found and trouble["kind"] == "SyntaxError" and _PYTHON2_SYNTAX.search(line):
+        return Diagnosis(PYTHON2, "This line is Python 2 syntax, and this lab runs on Python 3.")
+    return found
+
+
+def of_error(
+    kind: str, message: str, line: str, program: Program, suite: Suite
+) -> Diagnosis | None:
+    """`line` is the student's line that raised it."""
+    for pattern, advice in _PYTHON2_ERRORS.items():
+        if found := re.search(pattern, message):
+            word = next(filter(None, found.groups()))
+            return Diagnosis(PYTHON2, f"This looks like Python 2: {advice.format(word)}.")
+    if kind == GraderRefusal.__name__:
+        return Diagnosis(REFUSAL, message)
+    if kind == "SyntaxError" and re.match("invalid (non-printable )?character", message):
+        return Diagnosis(
+            "pasted character",
+            "This line has a character that only looks like a space, a quote or a minus sign. "
+            "That comes from pasting out of a web page or a document: type it again.",
+        )
+    if kind in _IMPORT_ERRORS:
+        return _of_import(message, suite)
+    if kind == "NameError" and (undefined := re.search(r"name '(\w+)'", message)):
+        return _of_undefined(undefined[1], program, suite)
+    if kind == "TypeError" and message.endswith("object is not callable"):
+        return _of_hidden_builtin(line, program)
+    return _BY_KIND.get(kind)
+
+
+def _of_undefined(name: str, program: Program, suite: Suite) -> Diagnosis | None:
+    definition = program.definition(name)
+    for trouble in program.troubles:
+        source = definition or program.definition("*")
+        if trouble["kind"] in _IMPORT_ERRORS and source and trouble["line"] == source["first_line"]:
+            return _of_import(trouble["message"], suite)
+    if definition and definition["kind"] == "broken":
+        line = definition["first_line"]
+        return Diagnosis(
+            "broken helper", f"{name}, from line {line}, has a syntax error. Fix that."
+        )
+    for file, text in suite.support.items():
+        if not definition and re.search(rf"^(def|class) {name}\b", text, re.MULTILINE):
+            return Diagnosis(
+                "import left out",
+                f"{name} comes from the course's {module_name(file)} module. Keep the starter's "
+                "imports at the top of your file.",
+            )
+    return None
+
+
+def _of_hidden_builtin(line: str, program: Program) -> Diagnosis | None:
+    for name in re.findall(r"(?<![.\w])(\w+)\(", line):
+        definition = program.definition(name)
+        if hasattr(builtins, name) and definition and definition["kind"] == "other":
+            return Diagnosis(
+                REASSIGNED,
+                f"Line {definition['first_line']} makes {name} a variable. That hides Python's "
+                f"{name}() in the whole file. Give the variable another name.",
+            )
+    return None
+
+
+def _of_import(message: str, suite: Suite) -> Diagnosis:
+    found, libraries = re.match(r"No module named '(\w+)'", message), suite.settings.libraries
+    if found and any(found[1] == name.partition(".")[0] for name in libraries):
+        return Diagnosis(IMPORT, f"Grading has {found[1]}, but this Python does not. Install it.")
+    allowed = "".join(f", {name}" for name in libraries)
+    return Diagnosis(
+        IMPORT,
+        f"An import failed ({message}). Grading has only the standard library{allowed}, the "
+        "course's own modules and the files that you hand in.",
+    )

@@ -1,1 +1,0 @@
-"""Outcomes and expected answers in, verdicts out. Nothing here runs a student's code."""

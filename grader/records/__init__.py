@@ -1,0 +1,1 @@
+"""The typed records that the other wings pass around. Standard library only."""

@@ -1,0 +1,130 @@
+"""The record that every renderer reads. It is JSON as it stands."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypedDict
+
+from grader.records.notices import Audience, Notice, NoticeKind
+from grader.records.showing import Shown
+
+FORMAT = 1
+
+Status = Literal["passed", "carried", "failed", "timeout", "crashed", "missing"]
+CREDITED = ("passed", "carried")
+
+
+class CheckResult(TypedDict):
+    name: str
+    passed: bool
+    score: float
+    max_score: float
+
+
+class Example(TypedDict):
+    """The smallest failing call."""
+
+    check: str
+    call: str
+    arguments: list[tuple[str, str]]
+    expected: Shown
+    actual: Shown
+    difference: str
+    printed: str
+    explanation: list[dict[str, Any]]
+    snippet: str
+
+
+class Code(TypedDict):
+    """An excerpt of the student's file, and the line that raised, if one did."""
+
+    file: str
+    first_line: int
+    text: str
+    marked_line: int | None
+
+
+class FunctionResult(TypedDict):
+    name: str
+    status: Status
+    score: float
+    max_score: float
+    hint: str | None
+    summary: str
+    mistake: str | None  # the name of the known mistake or general fault behind the hint
+    signature: str | None  # equal for students who fail in the same way
+    helpers: list[str]  # the faulty graded functions that it relies on
+    notes: list[str]
+    checks: list[CheckResult]
+    example: Example | None
+    code: list[Code]
+
+
+class NoticeEntry(TypedDict):
+    kind: NoticeKind
+    audience: Audience
+    text: str
+
+
+class Result(TypedDict):
+    student: str
+    name: str
+    section: str
+    file: str
+    score: float | None  # None when the work could not be read
+    max_score: float
+    report: str | None
+    problem: str | None
+    # Only `with_notices` sets these three, so that the sentences always agree with the records.
+    notices: list[NoticeEntry]
+    warnings: list[str]  # the text of the notices for the student
+    attention: list[str]  # and of those for staff
+    adjustments: list[str]  # what a person or a late penalty changed, in words for the student
+    late: bool
+    survey: dict[str, str]
+    functions: list[FunctionResult]
+
+
+def notices_of(result: Result) -> list[Notice]:
+    return [Notice(**entry) for entry in result["notices"]]
+
+
+def with_notices(
+    result: Result, after: Iterable[Notice] = (), before: Iterable[Notice] = ()
+) -> Result:
+    """The result with more notices around its own. None is given twice."""
+    notices = dict.fromkeys([*before, *notices_of(result), *after])
+    return {
+        **result,
+        "notices": [{"kind": n.kind, "audience": n.audience, "text": n.text} for n in notices],
+        "warnings": [notice.text for notice in notices if notice.audience == "student"],
+        "attention": [notice.text for notice in notices if notice.audience == "staff"],
+    }
+
+
+def document(exercise: str, results: list[Result]) -> dict[str, Any]:
+    """The shape of results.json and of --json."""
+    return {"format": FORMAT, "exercise": exercise, "submissions": results}
+
+
+def total(scores: list[float]) -> float:
+    """Scores are whole hundredths, so rounding the sum removes all float noise."""
+    return tidy(round(sum(scores), 2))
+
+
+def tidy(score: float) -> float:
+    return int(score) if score == int(score) else score
+
+
+def brief(result: Result) -> Result:
+    """The result without what only its own report shows, small enough to hold for a whole class."""
+    functions: list[FunctionResult] = [
+        {**function, "checks": [], "example": None, "code": []} for function in result["functions"]
+    ]
+    return {**result, "functions": functions}
+
+
+def first_to_fix(result: Result) -> FunctionResult | None:
+    """The first function that is not right, unless a faulty helper of it comes later."""
+    wrong = [f for f in result["functions"] if f["status"] not in CREDITED]
+    names = {f["name"] for f in wrong}
+    roots = [f for f in wrong if not names.intersection(f["helpers"])]
+    return next(iter(roots or wrong), None)

@@ -1,0 +1,10 @@
+"""The files that the engine grades, whoever they came from."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Work:
+    main: str  # the key in `files` of the module to grade
+    files: dict[str, bytes]  # by path from the main module's folder
+    python2: bool = False

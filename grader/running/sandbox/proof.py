@@ -1,0 +1,41 @@
+"""Proves, before any student's code runs, that confinement holds on this machine."""
+
+import socket
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.errors import Fault
+from grader.running.sandbox.connection import Stopped
+from grader.running.sandbox.launcher import Launcher
+
+
+def cannot_confine(cause: str) -> Fault:
+    return Fault(
+        f"Students' code cannot be confined on this machine: {cause}.\n"
+        "Grade under WSL on Windows, or as root in a Linux container. "
+        "If you trust every file, pass --unconfined."
+    )
+
+
+def prove(launcher: Launcher, secrets: Sequence[str]) -> None:
+    """Has a real worker try a canary file, a loopback listener and the real secret files."""
+    canary = Path(launcher.folder, "canary")
+    canary.write_text("A confined worker cannot read this.")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        try:
+            worker = launcher.start()
+            port = listener.getsockname()[1]
+            worker.ask("probe", secrets=list(secrets), canary=str(canary), port=port)
+            breaches = worker.receive()
+        except Stopped as stopped:
+            if stopped.reason != "died":
+                raise Fault(
+                    "The confinement probe was interrupted. Run the command again."
+                ) from None
+            raise cannot_confine("the system refused to confine a worker") from None
+        except Fault as fault:
+            raise cannot_confine(str(fault)) from None
+        finally:
+            launcher.end_worker()
+    if breaches:
+        raise cannot_confine(f"a worker could {', '.join(breaches[:4])}")

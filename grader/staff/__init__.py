@@ -1,1 +1,0 @@
-"""Tools for course staff: make, verify and hand out an exercise."""
