@@ -11,16 +11,12 @@ class Fault(Exception):
     """
 
 
-class Unsound(Fault):
-    """An exercise that can be built, but whose grades would prove nothing."""
-
-
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else all of them."""
     names = list(known)
     if nearest := get_close_matches(wrong, names, n=1):
         return f"Did you mean {nearest[0]}?"
-    listed = ", ".join(names[:20]) + ", ..." * (len(names) > 20)
+    listed = ", ".join([*names[:20], "..."] if len(names) > 20 else names)
     return f"Choose from: {listed}." if names else "There are none to choose from."
 
 

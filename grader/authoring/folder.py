@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.authoring import config
 from grader.authoring.decorators import Check, Function, Mistake, marks
 from grader.errors import Fault, place_of
 from grader.hookspecs import hookimpl
@@ -77,6 +78,16 @@ class Folder:
     @hookimpl(trylast=True)
     def grader_explain(self, function: str) -> Function | None:
         return next(reversed(self.marked[function, "explanation"]), None)
+
+
+def exercise_files(exercise: Exercise) -> list[str]:
+    """Every file that building a suite is sure to read."""
+    files = [folder / name for folder in exercise.folders for name in (config.FILE, STARTER)]
+    for folder in exercise.folders:
+        files += code_files(folder)
+    for subfolder in ("support", "data", "templates"):
+        files += exercise.files_in(subfolder).values()
+    return sorted({str(file) for file in files if file.is_file()})
 
 
 def code_files(folder: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """One plugin manager for each run, and finding an exercise through it."""
 
 import inspect
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from grader.errors import Fault, place_of, suggest
 from grader.records.settings import Exercise
 
 GROUP = "labgrader"
+_HOOKS = [name for name in vars(hookspecs) if name.startswith("grader_")]
 
 
 class Plugins(pluggy.PluginManager):
@@ -29,25 +31,13 @@ class Plugins(pluggy.PluginManager):
     def register(self, plugin: object, name: str | None = None) -> str | None:
         """Rejects a misspelt, unmarked or wrongly declared hook as the plugin is loaded."""
         file = getattr(plugin, "__file__", name)
-        known = [hook for hook in vars(hookspecs) if hook.startswith("grader_")]
         for attribute in dir(plugin):
             options = self.parse_hookimpl_opts(plugin, attribute)
-            hook = (options.get("specname") if options else None) or attribute
-            if options is not None and hook not in known:
-                where = place_of(getattr(plugin, attribute))
-                raise Fault(f"{where}: there is no hook called {hook}. {suggest(hook, known)}")
             if options is not None:
-                allowed = inspect.signature(getattr(hookspecs, hook)).parameters
-                for wrong in (
-                    inspect.signature(getattr(plugin, attribute)).parameters.keys() - allowed.keys()
-                ):
-                    where = place_of(getattr(plugin, attribute))
-                    raise Fault(
-                        f"{where}: {hook} has no argument {wrong}. {suggest(wrong, allowed)}"
-                    )
-            if options is None and hook in known:
+                _require_fit(getattr(plugin, attribute), options.get("specname") or attribute)
+            elif attribute in _HOOKS:
                 where = place_of(getattr(plugin, attribute))
-                raise Fault(f"{where}: {hook} will never be called. Put @hookimpl above it.")
+                raise Fault(f"{where}: {attribute} will never be called. Put @hookimpl above it.")
         try:
             return super().register(plugin, name)
         except pluggy.PluginValidationError as error:
@@ -73,3 +63,15 @@ class Plugins(pluggy.PluginManager):
             f"{name_or_path} is neither an installed exercise nor a folder. "
             + suggest(name_or_path, registered)
         )
+
+
+def _require_fit(function: Callable[..., object], hook: str) -> None:
+    if hook not in _HOOKS:
+        raise Fault(
+            f"{place_of(function)}: there is no hook called {hook}. {suggest(hook, _HOOKS)}"
+        )
+    allowed = inspect.signature(getattr(hookspecs, hook)).parameters
+    for name in inspect.signature(function).parameters:
+        if name not in allowed:
+            fix = suggest(name, allowed)
+            raise Fault(f"{place_of(function)}: {hook} has no argument {name}. {fix}")

@@ -51,13 +51,4 @@ def _find(who: str, submissions: dict[str, Submission]) -> str:
 
 
 def _cases(suite: Suite) -> bytes:
-    cases = {
-        name: [
-            {"check": function.check_of(index).name, "arguments": arguments, "expected": expected}
-            for index, (arguments, expected) in enumerate(
-                zip(function.arguments, function.expected, strict=True)
-            )
-        ]
-        for name, function in suite.functions.items()
-    }
-    return json.dumps({"seed": suite.seed, "cases": cases}, indent=1).encode()
+    return json.dumps(suite.case_listing(), indent=1).encode()

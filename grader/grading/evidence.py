@@ -1,55 +1,41 @@
-"""All that was seen of one function, and what of it is the function's own fault."""
+"""All that was seen of one function that the student wrote."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from grader.grading.feedback import known_mistakes
-from grader.grading.findings import Tally, status_of
-from grader.records.suite import KnownMistake
-from grader.running.worker.interpreter import as_dict
+from grader.grading.findings import Findings
+from grader.grading.judge import Judge
+from grader.records.suite import Part
+from grader.running.worker.protocol import Callee
+
+
+@dataclass(frozen=True)
+class BrokenRules:
+    """Each list holds entries of the setting that it is named after."""
+
+    must_call: list[str] = field(default_factory=list)
+    must_not_use: list[str] = field(default_factory=list)
+    should_call: list[str] = field(default_factory=list)
+
+    @property
+    def earn_nothing(self) -> bool:
+        return bool(self.must_call or self.must_not_use)
 
 
 @dataclass
 class Evidence:
-    name: str  # as the student called it
-    run: Tally
-    helpers: list[str] = field(default_factory=list)  # faulty ones that it relies on
-    meddlers: list[str] = field(default_factory=list)  # right ones that change their arguments
-    rerun: Tally | None = None  # of the checks that it failed, with stand-ins for those
-    shown: tuple[list[int], dict[str, Any]] | None = None  # calls, and the last one's outcome
+    judge: Judge
+    callee: Callee
+    as_submitted: Findings
+    broken_rules: BrokenRules
+    beside_stand_ins: Findings | None = None  # of the checks that it failed as submitted
+    faulty_helpers: list[str] = field(default_factory=list)
+    changing_helpers: list[str] = field(default_factory=list)  # right, but change their arguments
 
     @property
-    def best(self) -> Tally:
-        """A check that passed as submitted is not run again, so a rerun is never the worse."""
-        return self.rerun or self.run
+    def part(self) -> Part:
+        return self.judge.part
 
-    def mistake(self) -> KnownMistake | None:
-        if self.rerun:
-            return known_mistakes.beside_faulty_helpers(self.run, self.rerun)
-        return None if self.helpers else known_mistakes.known_mistake(self.run)
-
-    def case_to_show(self, mistake: KnownMistake | None) -> int:
-        """The smallest that is the function's own fault, and that fits its status and hint."""
-        own, status = self.best.wrong, self.best.status()
-        function = self.run.key.function
-
-        def hides_a_missing_return(index: int) -> bool:
-            returned_none = self.run.wrong.get(index, {}).get("value", 0) is None
-            return returned_none and "raised" in as_dict(function.expected[index])
-
-        return min(
-            {*self.run.wrong, *self.run.unknown.intersection(own)},
-            key=lambda index: (
-                index not in own,
-                mistake is not None and index not in mistake.wrong,
-                status_of(own.get(index, {})) != status,
-                hides_a_missing_return(index),
-                function.sizes[index],
-                index,
-            ),
-        )
-
-    def is_own_doing(self, outcome: dict[str, Any]) -> bool:
-        """Whether a general fault in this outcome cannot be a helper's."""
-        raised_here = "raised" in outcome and len(outcome.get("trace", ())) <= 1
-        return not self.helpers or bool(self.rerun and (raised_here or "changed" in outcome))
+    @property
+    def own_faults(self) -> Findings:
+        """What costs points. A check that passed as submitted is never run again."""
+        return self.beside_stand_ins or self.as_submitted

@@ -1,91 +1,74 @@
-"""What one run of one function got wrong."""
+"""What one run of one part got wrong."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
-from typing import Any
 
-from grader.grading.judge import Key
-from grader.grading.replies import is_outcome
+from grader.records.observations import Observation, Raised, Stopped, Withheld
 from grader.records.results import Status
-from grader.records.suite import CheckCases
-from grader.running.worker.interpreter import as_dict
+from grader.records.suite import Part
 
-_TIMEOUTS = ("call", "total", "asleep")
-_CRASHES = (["MemoryError"], ["SystemExit"])
 _WORST_FIRST: tuple[Status, ...] = ("timeout", "crashed", "failed")
 
 
-def status_of(outcome: dict[str, Any]) -> Status:
-    if outcome.get("stopped") in _TIMEOUTS:
+def status_of(wrong: Observation) -> Status:
+    if wrong.timed_out:
         return "timeout"
-    return "crashed" if "stopped" in outcome or outcome.get("raised") in _CRASHES else "failed"
+    if is_cut_short(wrong) or wrong.raised("SystemExit"):
+        return "crashed"
+    return "failed"
+
+
+def is_cut_short(observed: Observation) -> bool:
+    """Whether it reached a limit of time or memory, or lost its process."""
+    return isinstance(observed.ending, Stopped) or observed.raised("MemoryError")
 
 
 @dataclass
-class Tally:
-    """`wrong` holds outcomes by case. One that ended the worker is {"stopped": reason, ...}."""
-
-    key: Key
-    wrong: dict[int, dict[str, Any]] = field(default_factory=dict)
-    unknown: set[int] = field(default_factory=set)  # their check was cut short
-    failed: set[str] = field(default_factory=set)
+class Findings:
+    part: Part
+    wrong: dict[int, Observation] = field(default_factory=dict)  # by the case's index
+    untried: set[int] = field(default_factory=set)  # cases of a check that was cut short
     changed: set[int] = field(default_factory=set)  # the positions of arguments that it changed
 
-    def add(self, check: CheckCases, reply: Any) -> bool:
-        """Takes a worker's reply for one check. False if that is not a list of outcomes."""
-        expected = self.key.function.expected[check.start : check.stop]
-        if reply == expected:
-            return True
-        if type(reply) is not list or len(reply) > len(expected):
-            return False
-        wrong = {}
-        for index, right, outcome in zip(check.indexes, expected, reply, strict=False):
-            if outcome != right:
-                if not is_outcome(outcome):
-                    return False
-                outcome = as_dict(outcome)
-                self.changed.update(position for position, _ in outcome.get("changed", ()))
-                if not self.key.accepts(index, outcome):
-                    wrong[index] = outcome
-        if len(reply) < len(expected) and not wrong:
-            return False
-        if wrong:
-            self.wrong.update(wrong)
-            self.unknown.update(check.indexes[len(reply) :])
-            self.failed.add(check.name)
-        return True
+    @property
+    def failed(self) -> set[str]:
+        """The names of the checks that it failed."""
+        names = self.part.check_names
+        return {names[index] for index in self.wrong}
 
-    def stop(self, check: CheckCases, index: int, outcome: dict[str, Any]) -> None:
-        index = index if index in check.indexes else check.start
-        self.wrong[index] = outcome
-        self.unknown.update(set(check.indexes) - {index})
-        self.failed.add(check.name)
-
+    @property
     def status(self) -> Status:
         seen = set(map(status_of, self.wrong.values()))
         return next((status for status in _WORST_FIRST if status in seen), "passed")
 
+    @property
     def timed_out(self) -> bool:
-        return self.status() == "timeout"
+        return any(observed.timed_out for observed in self.wrong.values())
 
     def endless_checks(self) -> set[str]:
-        endless = (index for index, outcome in self.wrong.items() if _is_endless(outcome))
-        return {self.key.function.check_of(index).name for index in endless}
+        """The checks in which it was stopped, or recursed without end."""
+        names = self.part.check_names
+        return {names[index] for index, observed in self.wrong.items() if _is_endless(observed)}
 
-    def take_over(self, other: "Tally", checks: set[str]) -> None:
-        """Counts these checks as they went in another run."""
-        for check in self.key.function.checks:
-            if check.name in checks:
-                self.failed.add(check.name)
-                self.wrong.update({i: other.wrong[i] for i in check.indexes if i in other.wrong})
-                self.unknown.update(other.unknown.intersection(check.indexes))
+    def with_checks_from(self, other: "Findings", checks: Container[str]) -> "Findings":
+        """These findings, and how those checks went in another run."""
+        names = self.part.check_names
+        wrong = {index: each for index, each in other.wrong.items() if names[index] in checks}
+        untried = {index for index in other.untried if names[index] in checks}
+        return Findings(self.part, self.wrong | wrong, self.untried | untried, self.changed)
 
-    def forget_values(self) -> None:
-        """A run beside stand-ins could return or raise their code, so only pass or fail is kept."""
-        self.changed.clear()
-        for index, outcome in self.wrong.items():
-            kept = ("stopped", "raised") if _is_endless(outcome) else ()
-            self.wrong[index] = {part: outcome[part] for part in kept if part in outcome}
+    def withheld(self) -> "Findings":
+        """Only which cases failed, and whether endlessly. Nothing that the code chose is kept."""
+        wrong = {}
+        for index, observed in self.wrong.items():
+            if isinstance(observed.ending, Stopped):
+                wrong[index] = Observation(Stopped(observed.ending.reason))
+            elif observed.raised("RecursionError"):
+                wrong[index] = Observation(Raised("RecursionError"))
+            else:
+                wrong[index] = Observation(Withheld())
+        return Findings(self.part, wrong, self.untried)
 
 
-def _is_endless(outcome: dict[str, Any]) -> bool:
-    return "stopped" in outcome or outcome.get("raised") == ["RecursionError"]
+def _is_endless(observed: Observation) -> bool:
+    return isinstance(observed.ending, Stopped) or observed.raised("RecursionError")

@@ -1,89 +1,60 @@
-"""The answer key of one function: whether an outcome is right."""
+"""Decides whether an observation is right. It runs no student's code."""
 
-import pickle
-import sys
-from collections.abc import Callable
-from importlib import import_module
-from types import ModuleType, SimpleNamespace
-from typing import Any
-
-from grader.errors import Fault
-from grader.records.encoding import Tree
-from grader.records.equality import same
-from grader.records.suite import FunctionCases
-from grader.records.values import decode
-from grader.running.worker.interpreter import as_dict
-from grader.running.worker.libraries import Libraries
-from grader.running.worker.protocol import Outcome
+from grader.grading.equality import same
+from grader.records.observations import Observation, Raised, Returned
+from grader.records.suite import Part
+from grader.records.values import Value
+from grader.running.worker import comparing
 
 
-class Key:
-    def __init__(self, function: FunctionCases, support: dict[str, str]) -> None:
-        self.function = function
-        self.tolerance = function.settings.tolerance
-        self.accept: Callable[..., object] | None = None
-        if function.comparison:
-            self.support = _import_support(support)
-            sys.modules["_comparison"] = module = ModuleType("_comparison")
-            exec(compile(function.comparison, "<comparison>", "exec"), vars(module))
-            self.accept = module.accept
+class Judge:
+    """For one part."""
 
-    def accepts(self, index: int, outcome: Outcome) -> bool:
-        expected, actual = as_dict(self.function.expected[index]), as_dict(outcome)
-        return self.result_agrees(index, actual) and self.changes_agree(expected, actual)
+    def __init__(self, part: Part, support: dict[str, str]) -> None:
+        self.part = part
+        self.support = support
+        self.tolerance = part.settings.tolerance
 
-    def result_agrees(self, index: int, actual: dict[str, Any]) -> bool:
-        expected = as_dict(self.function.expected[index])
-        if "raised" in expected:
-            return expected["raised"][0] in actual.get("raised", ())
-        if "value" not in actual:
-            return False
-        if expected["value"] is None and self.function.settings.mutation == "required":
-            return True  # the task is the change, so returning the changed value does no harm
-        if self.accept is None:
-            return same(expected["value"], actual["value"], self.tolerance)
-        return expected["value"] == actual["value"] or self.author_accepts(index, actual["value"])
-
-    def changes_agree(self, expected: dict[str, Any], actual: dict[str, Any]) -> bool:
-        if self.function.settings.mutation == "note":
+    def accepts(self, index: int, observed: Observation) -> bool:
+        expected = self.part.expected(index)
+        if observed is expected:
             return True
-        return same(_changes(expected), _changes(actual), self.tolerance)
+        return self.accepts_ending(index, observed) and self._same_changes(expected, observed)
 
-    def alike(self, one: Outcome, other: Outcome) -> bool:
-        """Whether two wrong outcomes are wrong in the same way."""
-        one, other = as_dict(one), as_dict(other)
-        if "value" in one and "value" in other:
-            return same(one["value"], other["value"], self.tolerance) and self.changes_agree(
-                one, other
-            )
-        return "raised" in one and one["raised"] == other.get("raised")
+    def accepts_ending(self, index: int, observed: Observation) -> bool:
+        """Whether it returned or raised rightly, whatever became of its arguments."""
+        match self.part.expected(index).ending, observed.ending:
+            case Returned(expected), Returned(actual):
+                return self._accepts_value(index, expected, actual)
+            case Raised() as wanted, Raised() as raised:
+                return wanted.kinds[0] in raised.kinds
+        return False
 
-    def author_accepts(self, index: int, value: Tree) -> bool:
-        """The comparison may assume a sensible answer: one that trips it up is a wrong one."""
-        assert self.accept
-        expected = decode(as_dict(self.function.expected[index])["value"], self._instance)
-        arguments = pickle.loads(self.function.cases[index])
-        try:
-            return bool(self.accept(decode(value, self._instance), expected, *arguments))
-        except (NameError, ImportError) as error:
-            raise Fault(f"The comparison of {self.function.name} failed: {error}.") from None
-        except Exception:
-            return False
+    def alike(self, one: Observation, other: Observation) -> bool:
+        """Whether two wrong observations are wrong in the same way."""
+        match one.ending, other.ending:
+            case Returned(first), Returned(second):
+                return same(first, second, self.tolerance) and self._same_changes(one, other)
+            case Raised() as raised, Raised() as also_raised:
+                return raised.kinds == also_raised.kinds
+        return False
 
-    def _instance(self, name: str, state: dict[str, Any]) -> object:
-        classes = (getattr(module, name, None) for module in self.support)
-        cls: Any = next((each for each in classes if isinstance(each, type)), SimpleNamespace)
-        instance = cls.__new__(cls)
-        for attribute, value in state.items():
-            object.__setattr__(instance, attribute, value)
-        return instance
+    def author_accepts(self, index: int, expected: Value, actual: Value) -> bool:
+        assert self.part.comparison
+        case = self.part.cases[index].case
+        return comparing.accepts(self.part.comparison, self.support, case, expected, actual)
 
+    def _accepts_value(self, index: int, expected: Value, actual: Value) -> bool:
+        if expected is None and self.part.settings.mutation == "required":
+            return True  # the task is the change, so returning the changed value does no harm
+        if self.part.comparison:
+            return expected == actual or self.author_accepts(index, expected, actual)
+        return same(expected, actual, self.tolerance)
 
-def _changes(outcome: dict[str, Any]) -> Tree:
-    return ["list", [["tuple", change] for change in outcome.get("changed", ())]]
-
-
-def _import_support(support: dict[str, str]) -> list[ModuleType]:
-    libraries = Libraries(support, {})
-    libraries.install()
-    return [import_module(name) for name in libraries.support]
+    def _same_changes(self, one: Observation, other: Observation) -> bool:
+        if self.part.settings.mutation == "note":
+            return True
+        return one.changed.keys() == other.changed.keys() and all(
+            same(value, other.changed[position], self.tolerance)
+            for position, value in one.changed.items()
+        )

@@ -1,229 +1,187 @@
-"""Runs one student's functions in as few workers as isolation allows."""
+"""Runs one student's functions in as few workers as a right grade allows.
 
-from collections.abc import Callable, Container
+Starting a process costs more than most functions do, so they share one, each in a fresh module.
+A pass counts from there. A failure may be the doing of whatever ran before, so it counts only once
+it has been seen in a process in which nothing else has been called.
+"""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
 
-from grader.errors import Fault
-from grader.grading import replies
-from grader.grading.feedback.example import what_stopped
-from grader.grading.findings import Tally
-from grader.grading.judge import Key
-from grader.grading.student_code import STOPPED, UNTRIED, Program
-from grader.records.suite import CheckCases
-from grader.records.work import Work
-from grader.running.sandbox.connection import Stopped, Worker
-from grader.running.sandbox.launcher import Launcher
-from grader.running.worker.protocol import Outline
+from grader.grading.findings import Findings
+from grader.grading.judge import Judge
+from grader.grading.workers import Conditions, Workers
+from grader.records.observations import Observation, Oversized
+from grader.records.plain import Json, Malformed
+from grader.records.suite import BuiltCheck, Part
+from grader.running.sandbox.connection import WorkerGone
+from grader.running.worker.protocol import Callee, Examine, RunChecks, StandIn
 
-Answer = TypeVar("Answer")
-StandIns = dict[str, tuple[str, str, list[str]]]
-
-REDUCED = 0.1
-_STOPPED_BEFORE_GIVING_UP = 3
-_MAX_STOPPED = 12
+SHORT_TIME = 0.1  # of the limits, where waiting for all of them would tell nothing new
 
 
-class Disturbed(Fault):
-    """A worker slept too long or was killed. That may be the machine's doing: try again alone."""
+@dataclass(frozen=True)
+class Attempt:
+    """One function, and how it is to be run."""
+
+    judge: Judge
+    callee: Callee
+    checks: list[BuiltCheck]
+    conditions: Conditions
+    time_factor: float = 1
 
 
-class Unrunnable(Exception):
-    """Nothing in the file can be graded. The message says why."""
+@dataclass(frozen=True)
+class Replied:
+    """What a worker said to one request."""
+
+    observations: dict[str, list[Observation]]  # by check, for those that it finished
+    gone: WorkerGone | None
 
 
 class Runner:
-    program: Program
+    def __init__(self, workers: Workers) -> None:
+        self.workers = workers
 
-    def __init__(self, launcher: Launcher, submission: Work, alone: bool) -> None:
-        self.launcher = launcher
-        self.submission = submission
-        self.alone = alone
-        self.preload = launcher.preload_for(submission.files, submission.python2)
-        self.stand_ins: StandIns = {}
-        self.skip: list[int] = []
-        self.worker: Worker | None = None
-        self.has_called = False  # whether some function has run in this worker
-        self.references: set[str] = set()  # the solution's functions that this worker has held
+    def run(self, judge: Judge, callee: Callee, time_factor: float = 1) -> Findings:
+        """Every check, on the code as it was handed in."""
+        if self.workers.references:
+            self.workers.retire()
+        conditions = self.workers.as_submitted
+        return self._run(Attempt(judge, callee, judge.part.checks, conditions, time_factor))
 
-    def read(self) -> Program:
-        submission, limits = self.submission, self.launcher.suite.settings.limits
-        modules = {name: data for name, data in submission.files.items() if name.endswith(".py")}
-        self.worker = self.launcher.start(self.preload)
-        share = limits.function_seconds / limits.call_seconds
-        self.worker.ask(
-            "read", share, main=submission.main, files=modules, python2=submission.python2
-        )
-        try:
-            outline: Outline | str = self.worker.receive()
-        except Stopped as stopped:
-            raise Unrunnable(f"Reading the file {self._explain(stopped)}.") from None
-        if isinstance(outline, str):
-            raise Unrunnable(outline)
-        self.program = Program(submission.main, outline)
-        self._give_own_files()
-        try:
-            loaded = self._skipping_what_stops(self._load)
-        except Stopped as stopped:
-            raise Unrunnable(f"The file's top-level code {self._explain(stopped)}.") from None
-        self.program.troubles += loaded["troubles"]
-        self.program.callables, self.program.survey = loaded["callable"], loaded["survey"]
-        self.program.short_forms = loaded["short"]
-        return self.program
+    def run_beside(
+        self, stand_ins: tuple[StandIn, ...], judge: Judge, callee: Callee, names: Container[str]
+    ) -> Findings:
+        """The named checks, beside stand-ins. Nothing but pass or fail comes back from there."""
+        if callee.part in self.workers.references:
+            self.workers.retire()
+        checks = [check for check in judge.part.checks if check.name in names]
+        conditions = Conditions(stand_ins, dict(self.workers.as_submitted.skipped))
+        return self._run(Attempt(judge, callee, checks, conditions)).withheld()
 
-    def rerun(self, key: Key, name: str, only: Container[str], stand_ins: StandIns) -> Tally:
-        """Runs some checks beside stand-ins. Nothing but pass or fail comes back from there."""
-        if key.function.name in self.references:
-            self.discard_worker()
-        as_submitted = self.skip, self.program.troubles
-        self.stand_ins, self.skip, self.program.troubles = stand_ins, list(self.skip), []
-        if self.worker:
-            self.worker.tell("stand_in", helpers=stand_ins)
-        tally = self.run(key, name, only=only)
-        tally.forget_values()
-        for helper, _, _ in stand_ins.values():
-            self.references |= {helper, *self.launcher.suite.functions[helper].reaches}
-        self.stand_ins = {}
-        self.skip, self.program.troubles = as_submitted
-        return tally
+    def passes_quickly(self, judge: Judge, callee: Callee) -> bool:
+        """Whether it passes every check well inside the limits. A no is not confirmed."""
+        attempt = Attempt(judge, callee, judge.part.checks, self.workers.as_submitted)
+        findings = self._try_quickly(attempt)
+        return findings is not None and not findings.wrong
 
-    def discard_worker(self) -> None:
-        self.worker, self.has_called, self.references = None, False, set()
-
-    def run(self, key: Key, name: str, share: float = 1, only: Container[str] = ()) -> Tally:
-        """A failure counts only where no other function can have caused it."""
-        waiting = [check for check in key.function.checks if not only or check.name in only]
-        if self.has_called:
-            is_isolated = not self.program.outline["may_leave_state"]
-            if tally := self.try_quickly(key, name, waiting, allow_wrong=is_isolated):
-                return tally
-            self.discard_worker()
-        tally = Tally(key)
-        while waiting:
-            try:
-                self._skipping_what_stops(partial(self._run_checks, tally, name, waiting, share))
-            except Stopped as stopped:
-                tally.stop(waiting.pop(0), stopped.position, self._as_outcome(stopped))
-                share = REDUCED if tally.timed_out() else share
-        return tally
-
-    def try_quickly(
-        self, key: Key, name: str, checks: list[CheckCases], allow_wrong: bool = False
-    ) -> Tally | None:
-        """Nothing if it comes near a limit, or fails in a way that is not allowed."""
-        tally = Tally(key)
-        try:
-            self._run_checks(tally, name, list(checks), REDUCED, give_up=not allow_wrong)
-        except Stopped:
-            return None
-        return tally if not tally.failed or (allow_wrong and tally.status() == "failed") else None
-
-    def examine(self, key: Key, name: str, indexes: list[int], share: float) -> dict[str, Any]:
+    def examine(self, callee: Callee, indexes: list[int], time_factor: float) -> Observation:
         """Makes the calls in a fresh module, and gives all that is known about the last."""
-        if self.references:
-            self.discard_worker()
+        workers, conditions = self.workers, self.workers.as_submitted
+        if workers.references:
+            workers.retire()
 
-        def ask() -> dict[str, Any]:
-            worker = self._worker()
-            self.has_called = True
-            function = key.function.name
-            worker.ask(
-                "examine", share, function=function, name=name, indexes=indexes, skip=self.skip
-            )
-            outcome: dict[str, Any] = worker.receive(replies.is_detailed_outcome)
-            worker.rest()
-            return outcome
+        def ask() -> Observation:
+            worker = workers.worker()
+            workers.is_used = True
+            request = Examine(conditions.loading, callee, indexes)
+            return worker.exchange(request, Observation.from_plain, time_factor)
 
         try:
-            return self._skipping_what_stops(ask)
-        except Stopped as stopped:
-            return self._as_outcome(stopped)
+            return workers.skipping_what_hangs(conditions, ask)
+        except WorkerGone as gone:
+            return workers.as_observation(gone)
 
-    def _load(self) -> dict[str, Any]:
-        worker = self._worker()
-        worker.ask("load", skip=self.skip)
-        loaded: dict[str, Any] = worker.receive(replies.is_loaded)
-        worker.rest()
-        return loaded
+    def _run(self, attempt: Attempt) -> Findings:
+        if self.workers.is_used:
+            findings = self._try_quickly(attempt)
+            if findings is not None and not findings.wrong:
+                return findings
+            if (
+                findings
+                and findings.status == "failed"
+                and not self.workers.outline.may_leave_state
+            ):
+                return findings
+            self.workers.retire()
+        return self._run_in_unused_workers(attempt)
 
-    def _run_checks(
-        self,
-        tally: Tally,
-        name: str,
-        waiting: list[CheckCases],
-        share: float,
-        give_up: bool = False,
-    ) -> None:
-        """Takes each check off `waiting` as its reply arrives."""
-        worker = self._worker()
-        self.has_called = True
-        checks = [check.indexes for check in waiting]
+    def _try_quickly(self, attempt: Attempt) -> Findings | None:
+        """None if it came near a limit."""
+        replied = self._ask(replace(attempt, time_factor=SHORT_TIME))
+        if replied.gone:
+            return None
+        return _judged(attempt.judge, replied.observations)
+
+    def _run_in_unused_workers(self, attempt: Attempt) -> Findings:
+        """A call that ends its worker costs its own check. The rest go on in a new one."""
+        finished: dict[str, list[Observation]] = {}
+        stops: dict[int, Observation] = {}
+        untried: set[int] = set()
+        while attempt.checks:
+            replied = self._ask_once_loaded(attempt)
+            finished |= replied.observations
+            if replied.gone is None:
+                break
+            lost, *remaining = attempt.checks[len(replied.observations) :]
+            index = replied.gone.position if replied.gone.position in lost.indexes else lost.start
+            stops[index] = self.workers.as_observation(replied.gone)
+            untried |= set(lost.indexes) - {index}
+            time_factor = SHORT_TIME if stops[index].timed_out else attempt.time_factor
+            attempt = replace(attempt, checks=remaining, time_factor=time_factor)
+        findings = _judged(attempt.judge, finished)
+        findings.wrong |= stops
+        findings.untried |= untried
+        return findings
+
+    def _ask_once_loaded(self, attempt: Attempt) -> Replied:
+        def ask() -> Replied:
+            replied = self._ask(attempt)
+            if replied.gone and not replied.observations:  # it may have been top-level code
+                raise replied.gone
+            return replied
+
+        try:
+            return self.workers.skipping_what_hangs(attempt.conditions, ask)
+        except WorkerGone as gone:
+            return Replied({}, gone)
+
+    def _ask(self, attempt: Attempt) -> Replied:
+        """Takes in every reply before any is judged, so that judging is not on the clock."""
+        worker, part = self.workers.worker(), attempt.judge.part
+        self.workers.is_used = True
+        for stand_in in attempt.conditions.stand_ins:
+            reference = self.workers.launcher.suite.parts[stand_in.part].reference
+            self.workers.references |= {stand_in.part, *(reference.reaches if reference else ())}
+        checks = [check.indexes for check in attempt.checks]
         worker.ask(
-            "run", share, function=tally.key.function.name, name=name, checks=checks, skip=self.skip
+            RunChecks(attempt.conditions.loading, attempt.callee, checks), attempt.time_factor
         )
-        while waiting:
-            worker.receive(lambda reply: tally.add(waiting[0], reply))
-            if give_up and tally.failed:
-                return
-            waiting.pop(0)
+        observations = {}
+        try:
+            for check in attempt.checks:
+                observations[check.name] = worker.receive(partial(_observations, part, check))
+        except WorkerGone as gone:
+            return Replied(observations, gone)
         worker.rest()
+        return Replied(observations, None)
 
-    def _worker(self) -> Worker:
-        if self.worker is None or self.worker.exit_status is not None:
-            submission = self.submission
-            self.worker, self.has_called = (
-                self.launcher.start(self.preload),
-                False,
-            )
-            self._give_own_files()
-            outline = self.program.outline
-            self.worker.tell(
-                "restore",
-                main=submission.main,
-                compiled=outline["compiled"],
-                python2=submission.python2,
-                reaches_out=outline["reaches_out"],
-            )
-            self.worker.tell("stand_in", helpers=self.stand_ins)
-        return self.worker
 
-    def _give_own_files(self) -> None:
-        """Most programs are one file that cannot open any, and writing it would only cost time."""
-        if len(self.submission.files) > 1 or self.program.outline["reaches_out"]:
-            self.launcher.scratch.fill(self.submission.files)
+def _observations(part: Part, check: BuiltCheck, reply: Json) -> list[Observation]:
+    """A worker's reply for one check. Only a call that filled the memory may end it early."""
+    if not isinstance(reply, list) or not 0 < len(reply) <= len(check.indexes):
+        raise Malformed("this is no list of observations")
+    observations = []
+    for answered, sent in zip(part.cases[check.start : check.stop], reply, strict=False):
+        is_the_solutions = sent == answered.expected.encoded
+        observations.append(answered.expected if is_the_solutions else Observation.from_plain(sent))
+    last = observations[-1]
+    filled_the_memory = isinstance(last.ending, Oversized) or last.raised("MemoryError")
+    if len(reply) < len(check.indexes) and not filled_the_memory:
+        raise Malformed("some cases are left out")
+    return observations
 
-    def _skipping_what_stops(self, request: Callable[[], Answer]) -> Answer:
-        """Repeats the request, without each top-level statement that hangs or kills the worker."""
-        statements = self.program.outline["statements"]
-        while True:
-            try:
-                return request()
-            except Stopped as stopped:
-                number, explanation = ~stopped.position, self._explain(stopped)
-                if not 0 <= number < len(statements) or number in self.skip:
-                    raise
-                if len(self.program.stopped_statements()) >= _MAX_STOPPED:
-                    raise
-                self._skip(number, STOPPED, explanation)
-                if len(self.program.stopped_statements()) == _STOPPED_BEFORE_GIVING_UP:
-                    for later in self.program.trials_after(number):
-                        self._skip(later, UNTRIED, "")
 
-    def _skip(self, number: int, kind: str, message: str) -> None:
-        self.skip.append(number)
-        file, line, defines, _ = self.program.outline["statements"][number]
-        self.program.troubles.append(
-            {"file": file, "line": line, "kind": kind, "message": message, "defines": defines}
-        )
-
-    def _explain(self, stopped: Stopped) -> str:
-        if stopped.reason in ("asleep", "killed") and not self.alone:
-            raise Disturbed
-        return what_stopped(
-            stopped.reason, self.launcher.suite.settings.limits, stopped.exit_status
-        )
-
-    def _as_outcome(self, stopped: Stopped) -> dict[str, Any]:
-        texts = self.program.outline["texts"]
-        trace = [(file, line) for file, line in stopped.trace if file in texts]
-        return {"stopped": stopped.reason, "exit_status": stopped.exit_status, "trace": trace}
+def _judged(judge: Judge, observations: dict[str, list[Observation]]) -> Findings:
+    findings = Findings(judge.part)
+    for check in judge.part.checks:
+        if made := observations.get(check.name):
+            for index, observed in enumerate(made, check.start):
+                if observed.changed:
+                    findings.changed.update(observed.changed)
+                if not judge.accepts(index, observed):
+                    findings.wrong[index] = observed
+            findings.untried.update(check.indexes[len(made) :])
+    return findings

@@ -1,116 +1,82 @@
 """What is known of a student's files without calling any function in them."""
 
-from collections.abc import Container
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 
-from grader.records.results import Code
-from grader.records.suite import FunctionCases
-from grader.running.worker.protocol import Definition, Outline, Trouble
+from grader.records.observations import Raised, Stopped
+from grader.records.outline import Definition, FailedStatement, Loaded, Outline, Place
+from grader.records.suite import Part
+from grader.running.worker.protocol import Callee
 
-# Kinds of trouble that are no exception.
-STOPPED, UNTRIED = "stopped", "untried"
-
-_MAX_LINES = 80
-_MAX_LINE = 300
+_MAX_TEXT = 1000
+_MAX_ANSWER = 5000
 
 
-@dataclass
-class Program:
-    main: str
-    outline: Outline
-    troubles: list[Trouble] = field(default_factory=list)  # top-level statements that failed
-    callables: list[str] = field(default_factory=list)
-    short_forms: list[str] = field(default_factory=list)  # these leave out `may_omit`
-    survey: dict[str, str] = field(default_factory=dict)
+@dataclass(frozen=True)
+class Skipped:
+    """A top-level statement that did not run to its end."""
+
+    place: Place
+    defines: tuple[str, ...]
+    cause: Raised | Stopped | None  # None where it was not tried, being like others that hung
+
+    @staticmethod
+    def after(failure: FailedStatement) -> "Skipped":
+        cause = Raised(failure.error[:_MAX_TEXT], message=failure.message[:_MAX_TEXT])
+        return Skipped(failure.place, failure.defines, cause)
+
+
+class StudentCode:
+    def __init__(
+        self, main: str, outline: Outline, loaded: Loaded, stopped: Iterable[Skipped]
+    ) -> None:
+        self.main = main
+        self.outline = outline
+        self.loaded = loaded
+        self.skipped = [
+            *map(Skipped.after, outline.syntax_errors),
+            *stopped,
+            *map(Skipped.after, loaded.failures),
+        ]
+        self.survey = {name: answer[:_MAX_ANSWER] for name, answer in loaded.survey.items()}
 
     def definition(self, name: str) -> Definition | None:
-        return self.outline["definitions"].get(name)
+        return self.outline.definitions.get(name)
 
-    def name_of(self, function: FunctionCases) -> str | None:
-        """The accepted name under which the student really wrote it."""
-        written = (name for name in function.names if name in self.callables)
-        return next((name for name in written if not self.is_stub(name)), None)
+    def callee(self, part: Part) -> Callee | None:
+        """The part under whichever accepted name the student really wrote it."""
+        for name in part.names:
+            if name in self.loaded.callables and not self.is_stub(name):
+                return Callee(part.name, name, name in self.loaded.short_forms)
+        return None
 
     def is_stub(self, name: str) -> bool:
         definition = self.definition(name)
-        return definition is not None and definition["kind"] == "stub"
+        return definition is not None and definition.kind == "stub"
 
-    def what_broke(self, function: FunctionCases) -> Trouble | None:
+    def broken_definition(self, part: Part) -> Skipped | None:
         """Why its last definition could not be compiled or run."""
-        for trouble in (*self.outline["syntax_errors"], *self.troubles):
-            for name in set(trouble["defines"]).intersection(function.names):
+        for skipped in self.skipped:
+            for name in part.names:
                 last = self.definition(name)
-                if last and last["first_line"] <= trouble["line"] <= last["last_line"]:
-                    return trouble
+                if name in skipped.defines and last and last.holds(skipped.place):
+                    return skipped
         return None
 
-    def stopped_statements(self) -> list[Trouble]:
-        return [trouble for trouble in self.troubles if trouble["kind"] == STOPPED]
-
-    def trials_after(self, number: int) -> list[int]:
-        """The later top-level statements that call the student's functions, and define none."""
-        definitions = self.outline["definitions"]
-        own = {name for name, each in definitions.items() if each["kind"] == "function"}
-        return [
-            later
-            for later, (_, _, defines, uses) in enumerate(self.outline["statements"])
-            if later > number and not defines and own.intersection(uses)
-        ]
-
     def reach(self, name: str, stop_at: Container[str] = ()) -> set[str]:
-        """Every name that it uses, directly or through other definitions."""
+        """Every name that it may use, directly or through other definitions."""
         reached: set[str] = set()
         waiting = [name]
         while waiting:
             if definition := self.definition(waiting.pop()):
-                new = set(definition["uses"]) - reached
+                new = set(definition.uses) - reached
                 reached |= new
                 waiting += (each for each in new if each not in stop_at)
         return reached
 
-    def uses(self, name: str, thing: str) -> bool:
-        """Whether it calls or imports `sorted`, `.sort`, `heapq` or `math.sqrt`, say."""
-        definitions = filter(None, map(self.definition, {name, "*", *self.reach(name)}))
-        touched = {each for definition in definitions for each in definition["touches"]}
-        module, dot, attribute = thing.rpartition(".")
-        if not dot:
-            return thing in touched or f"import {thing}" in touched
-        if not module:
-            return thing in touched
-        imported = f"import {module.partition('.')[0]}" in touched
-        return imported and bool({f".{attribute}", attribute} & touched)
+    def lines(self, file: str) -> list[str]:
+        return self.outline.texts.get(file, "").split("\n")
 
-    def line(self, file: str, number: int) -> str:
-        lines = self.outline["texts"].get(file, "").split("\n")
-        return lines[number - 1] if 0 < number <= len(lines) else ""
-
-    def excerpts(self, name: str, trace: list[tuple[str, int]]) -> list[Code]:
-        """The function, and the definition in which the trace ends if that is another one."""
-        holders = (self._holder(file, line) for file, line in reversed(trace))
-        chosen = [self.definition(name), next(filter(None, holders), None)]
-        unique = {(each["file"], each["first_line"]): each for each in chosen if each}
-        return [self._excerpt(definition, trace) for definition in unique.values()]
-
-    def _holder(self, file: str, line: int) -> Definition | None:
-        definitions = self.outline["definitions"].values()
-        return next((each for each in definitions if _holds(each, file, line)), None)
-
-    def _excerpt(self, definition: Definition, trace: list[tuple[str, int]]) -> Code:
-        marked = next(
-            (line for file, line in reversed(trace) if _holds(definition, file, line)), None
-        )
-        first = max(definition["first_line"], (marked or 0) - _MAX_LINES + 10)
-        last = min(definition["last_line"], first + _MAX_LINES - 1)
-        lines = self.outline["texts"][definition["file"]].split("\n")[first - 1 : last]
-        return {
-            "file": definition["file"],
-            "first_line": first,
-            "text": "\n".join(line[:_MAX_LINE] for line in lines),
-            "marked_line": marked,
-        }
-
-
-def _holds(definition: Definition, file: str, line: int) -> bool:
-    return (
-        definition["file"] == file and definition["first_line"] <= line <= definition["last_line"]
-    )
+    def line_at(self, place: Place) -> str:
+        lines = self.lines(place.file)
+        return lines[place.line - 1] if 0 < place.line <= len(lines) else ""

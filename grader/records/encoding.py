@@ -19,12 +19,14 @@ from itertools import islice
 from numbers import Integral, Real
 from operator import itemgetter
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
+
+from grader.records.plain import Json
 
 # A private copy, so that a student who patches `isinstance` or `len` does not break this module.
 globals()["__builtins__"] = dict(vars(builtins))
 
-Tree = Any
+ValueLimit = Literal["items", "depth"]
 
 MAX_ITEMS = 200_000
 MAX_DEPTH = 100
@@ -35,11 +37,14 @@ _key = itemgetter(0)
 
 
 class TooLarge(Exception):
-    """The value is past a limit. The message finishes the sentence "returned a value that ..."."""
+    """The value is past a limit."""
+
+    def __init__(self, limit: ValueLimit) -> None:
+        self.limit = limit
 
 
-def encode(value: object) -> Tree:
-    if value is None or type(value) in (float, bool):
+def encode(value: object) -> Json:
+    if value is None or type(value) is float or type(value) is bool:
         return value
     return _Encoder().tree(value, 0)
 
@@ -65,11 +70,11 @@ class _Encoder:
     def spend(self, items: int) -> None:
         self.room -= items
         if self.room < 0:
-            raise TooLarge(f"holds more than {MAX_ITEMS:,} items")
+            raise TooLarge("items")
 
-    def trees(self, items: Iterable[object], depth: int) -> list[Tree]:
+    def trees(self, items: Iterable[object], depth: int) -> list[Json]:
         if depth >= MAX_DEPTH:
-            raise TooLarge(f"contains itself, or is nested more than {MAX_DEPTH} deep")
+            raise TooLarge("depth")
         taken = list(islice(items, self.room + 1))
         self.spend(len(taken))
         return [
@@ -79,9 +84,9 @@ class _Encoder:
             for item in taken
         ]
 
-    def tree(self, value: Any, depth: int) -> Tree:
+    def tree(self, value: Any, depth: int) -> Json:
         if isinstance(value, set | frozenset):
-            items = self.trees(value, depth)
+            items: list[Any] = self.trees(value, depth)
             try:
                 return ["set", sorted(items)]
             except TypeError:
@@ -103,7 +108,7 @@ class _Encoder:
             return ["list" if isinstance(value, list) else "tuple", self.trees(value, depth)]
         return self.uncommon(value, depth)
 
-    def mapping(self, value: Mapping[Any, Any], depth: int) -> Tree:
+    def mapping(self, value: Mapping[Any, Any], depth: int) -> Json:
         pairs = list(zip(self.trees(value, depth), self.trees(value.values(), depth), strict=False))
         try:
             pairs.sort(key=_key)
@@ -111,7 +116,7 @@ class _Encoder:
             pairs.sort(key=lambda pair: repr(pair[0]))
         return ["dict", [key for key, _ in pairs], [item for _, item in pairs]]
 
-    def uncommon(self, value: Any, depth: int) -> Tree:
+    def uncommon(self, value: Any, depth: int) -> Json:
         numpy = sys.modules.get("numpy")
         if numpy and isinstance(value, numpy.ndarray | numpy.generic):
             if value.size > self.room:

@@ -76,6 +76,8 @@ def _reader(kind: Any) -> _Reader:
         read_key = int if arguments[0] is int else _reader(arguments[0])
         read_item = _reader(arguments[1])
         return lambda data: {read_key(key): read_item(item) for key, item in _a_dict(data).items()}
+    if kind is object:  # checked later, by whoever knows what it should be
+        return lambda data: data
     if kind is bytes:
         return b64decode
     if kind is float:

@@ -1,16 +1,26 @@
 """A suite: everything that grading needs, as plain data."""
 
 import json
-from base64 import b64decode, b64encode
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from grader.records.settings import FunctionSettings, Settings, from_table
-from grader.running.worker.protocol import Outcome
+from grader.records.cases import Case
+from grader.records.observations import Observation
+from grader.records.plain import Json, from_plain, to_plain
+from grader.records.settings import FunctionSettings, Settings
+
+
+@dataclass(frozen=True, slots=True)
+class AnsweredCase:
+    case: Case
+    expected: Observation  # of the solution
+    explanation: str = "[]"  # its figures, left as JSON because few are ever shown
 
 
 @dataclass(frozen=True)
-class CheckCases:
+class BuiltCheck:
+    """A run of a part's cases that earns its points together, all or nothing."""
+
     name: str
     hundredths: int
     start: int
@@ -23,46 +33,51 @@ class CheckCases:
 
 @dataclass(frozen=True)
 class KnownMistake:
-    """What a wrong version did, on the cases that it got wrong."""
-
     name: str
     hint: str
-    wrong: dict[int, Outcome]
+    wrong: dict[int, Observation]  # what it did on the cases that it got wrong, by their index
 
 
 @dataclass(frozen=True)
-class FunctionCases:
-    """One graded function. The lists from `cases` to `explanations` run in step."""
+class Reference:
+    """One function of the solution, cut out so that it can stand in for a student's."""
+
+    source: str
+    reaches: list[str]  # the other graded functions that the source holds
+    same_task_as: str | None  # the graded function that it only hands its arguments to
+
+
+@dataclass(frozen=True)
+class Part:
+    """One graded function. A case is known everywhere by its index in `cases`."""
 
     name: str
     settings: FunctionSettings
     parameters: list[str]
-    checks: list[CheckCases]
-    cases: list[bytes]  # each a pickled tuple of arguments
-    expected: list[Outcome]
-    arguments: list[list[str]]  # as Python source
-    sizes: list[int]
-    explanations: list[str]  # as JSON, since few are ever shown
-    imports: list[str]  # the statements that `arguments` need
+    checks: list[BuiltCheck]
+    cases: list[AnsweredCase]
+    imports: list[str]  # the statements that the written arguments need
     mistakes: list[KnownMistake] = field(default_factory=list)
     comparison: str | None = None  # source that defines `accept`
-    # These three tell of the reference, and stay out of kits.
-    stand_in: str | None = None
-    reaches: list[str] = field(default_factory=list)
-    same_task_as: str | None = None
+    reference: Reference | None = None  # never in a kit
 
     @property
     def names(self) -> list[str]:
         return [self.name, *self.settings.aliases]
 
-    def check_of(self, index: int) -> CheckCases:
-        return next(check for check in self.checks if index < check.stop)
+    @cached_property
+    def check_names(self) -> list[str]:
+        """The name of each case's check."""
+        return [check.name for check in self.checks for _ in check.indexes]
+
+    def expected(self, index: int) -> Observation:
+        return self.cases[index].expected
 
 
 @dataclass(frozen=True)
 class Suite:
     settings: Settings
-    functions: dict[str, FunctionCases]
+    parts: dict[str, Part]
     support: dict[str, str]
     data: dict[str, bytes]
     starter: str
@@ -71,6 +86,7 @@ class Suite:
     seed: int = 0
     practice: bool = False
     digest: str = ""  # of the exercise's files, wherever they lie
+    format: int = 2  # output folders keep suites, so a change to these records needs a new one
 
     @property
     def title(self) -> str:
@@ -78,45 +94,33 @@ class Suite:
 
     def for_students(self) -> "Suite":
         """Without the reference, the grading seed, or anything that tells of either."""
-        functions = {
+        parts = {
             name: replace(
-                function,
-                settings=replace(function.settings, equivalent={}),
-                mistakes=[replace(mistake, name="known") for mistake in function.mistakes],
-                stand_in=None,
-                reaches=[],
-                same_task_as=None,
+                part,
+                settings=replace(part.settings, equivalent={}),
+                mistakes=[replace(mistake, name="known") for mistake in part.mistakes],
+                reference=None,
             )
-            for name, function in self.functions.items()
+            for name, part in self.parts.items()
         }
-        settings = replace(
-            self.settings, seed=0, hints={}, functions={n: f.settings for n, f in functions.items()}
-        )
-        return replace(
-            self, settings=settings, functions=functions, seed=0, digest="", practice=True
-        )
+        functions = {name: part.settings for name, part in parts.items()}
+        settings = replace(self.settings, seed=0, hints={}, functions=functions)
+        return replace(self, settings=settings, parts=parts, seed=0, digest="", practice=True)
+
+    def case_listing(self) -> Json:
+        """The cases and their answers, for a person who is hearing an appeal."""
+        cases = {
+            name: [
+                {"check": check, "arguments": each.case.written, "expected": each.expected}
+                for check, each in zip(part.check_names, part.cases, strict=True)
+            ]
+            for name, part in self.parts.items()
+        }
+        return to_plain({"seed": self.seed, "cases": cases})
 
     def to_json(self) -> bytes:
-        table = {**vars(self), "settings": asdict(self.settings)}
-        return json.dumps(table, default=_plain, separators=(",", ":")).encode()
+        return json.dumps(to_plain(self), separators=(",", ":")).encode()
 
     @staticmethod
     def from_json(text: bytes) -> "Suite":
-        table = json.loads(text)
-        settings = table["settings"] = from_table(table["settings"])
-        table["data"] = {name: b64decode(content) for name, content in table["data"].items()}
-        for name, function in table["functions"].items():
-            function["cases"] = list(map(b64decode, function["cases"]))
-            function["checks"] = [CheckCases(**check) for check in function["checks"]]
-            function["mistakes"] = [
-                KnownMistake(m["name"], m["hint"], {int(i): x for i, x in m["wrong"].items()})
-                for m in function["mistakes"]
-            ]
-            table["functions"][name] = FunctionCases(settings=settings.functions[name], **function)
-        return Suite(**table)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return b64encode(value).decode()
-    return {key: item for key, item in vars(value).items() if key != "settings"}
+        return from_plain(Suite, json.loads(text))

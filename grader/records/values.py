@@ -1,73 +1,92 @@
-"""Reads the codec's trees: whether one is well formed, and the plain value that it stands for."""
+"""A value that some code returned, as the judge holds it: plain data, with no behaviour.
+
+`encoding.py` turns a live object into JSON inside the worker. `read_value` checks that JSON and
+gives it these types.
+"""
 
 import re
-from collections.abc import Callable
-from types import SimpleNamespace
-from typing import Any
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeGuard, cast, get_args
 
-from grader.records.encoding import MAX_DEPTH, Tree
+from grader.records.encoding import MAX_DEPTH
+from grader.records.plain import Malformed
 
-SEQUENCES = ("list", "tuple", "set", "iterator")
+ItemsKind = Literal["list", "tuple", "set", "iterator"]
+Number: TypeAlias = int | float | complex
+Value: TypeAlias = "Number | str | bytes | Items | Pairs | Array | Instance | Written | None"
+
+_ITEMS_KINDS = get_args(ItemsKind)
 _HEX_INT = re.compile(r"-?0x[0-9a-f]+")
 _HEX_BYTES = re.compile(r"(?:[0-9a-f]{2})*")
 
 
-def tag(tree: Tree) -> str | None:
-    return tree[0] if type(tree) is list else None
+@dataclass(slots=True)
+class Items:
+    kind: ItemsKind
+    items: list[Value]
 
 
-def is_tree(tree: object, depth: int = 0) -> bool:
-    """A worker can send any JSON, so its trees are checked before anything walks them."""
-    if type(tree) is not list:
-        return type(tree) is not dict
+@dataclass(slots=True)
+class Pairs:
+    """A dict. Its keys are values too, so they cannot be the keys of a real one."""
+
+    pairs: list[tuple[Value, Value]]
+
+    @property
+    def keys(self) -> list[Value]:
+        return [key for key, _ in self.pairs]
+
+
+@dataclass(slots=True)
+class Array:
+    """A NumPy array, as nested lists."""
+
+    rows: Items
+
+
+@dataclass(slots=True)
+class Instance:
+    class_name: str
+    attributes: Pairs
+
+
+@dataclass(slots=True)
+class Written:
+    """A value that its text describes in full, such as a date."""
+
+    class_name: str
+    text: str
+
+
+def is_number(value: Value) -> TypeGuard[Number]:
+    return isinstance(value, Number)
+
+
+def read_value(data: object, depth: int = 0) -> Value:
+    """Raises Malformed on JSON that `encode` would not write, since a worker can send any."""
+    if data is None or isinstance(data, str | float | int):
+        return data
     if depth > MAX_DEPTH:
-        return False
-    match tree:
-        case ["list" | "tuple" | "set" | "iterator", list(items)]:
-            return all(is_tree(item, depth + 1) for item in items)
-        case ["dict", list(keys), list(values)]:
-            return len(keys) == len(values) and all(is_tree(x, depth + 1) for x in keys + values)
-        case ["array", ["list", _] as inner] | ["object", str(), ["dict", _, _] as inner]:
-            return is_tree(inner, depth)
-        case ["int", str(digits)]:
-            return bool(_HEX_INT.fullmatch(digits))
-        case ["bytes", str(digits)]:
-            return bool(_HEX_BYTES.fullmatch(digits))
-        case ["complex", float(), float()] | ["other", str(), str()]:
-            return True
-    return False
-
-
-def _namespace(name: str, state: dict[str, Any]) -> object:
-    return SimpleNamespace(**state)
-
-
-def decode(
-    tree: Tree, instance: Callable[[str, dict[str, Any]], object] = _namespace, key: bool = False
-) -> Any:
-    """The value, for an author's comparison. It raises TypeError on an unhashable key."""
-    match tree:
-        case ["list" | "iterator", items]:
-            return [decode(item, instance) for item in items]
-        case ["tuple", items]:
-            return tuple(decode(item, instance, key) for item in items)
-        case ["set", items]:
-            return (frozenset if key else set)(decode(item, instance, True) for item in items)
-        case ["dict", keys, values]:
-            pairs = zip(keys, values, strict=True)
-            return {decode(k, instance, True): decode(v, instance) for k, v in pairs}
-        case ["array", inner]:
-            import numpy
-
-            return numpy.array(decode(inner, instance))
-        case ["object", name, state]:
-            return instance(name, decode(state, instance))
-        case ["int", digits]:
+        raise Malformed("the value is nested too deep")
+    match data:
+        case ["dict", list(keys), list(values)] if len(keys) == len(values):
+            return Pairs(list(zip(_read_all(keys, depth), _read_all(values, depth), strict=True)))
+        case [str(kind), list(items)] if kind in _ITEMS_KINDS:
+            return Items(cast(ItemsKind, kind), _read_all(items, depth))
+        case ["array", ["list", _] as rows]:
+            return Array(cast(Items, read_value(rows, depth)))
+        case ["object", str(name), ["dict", _, _] as attributes]:
+            return Instance(name, cast(Pairs, read_value(attributes, depth)))
+        case ["int", str(digits)] if _HEX_INT.fullmatch(digits):
             return int(digits, 16)
-        case ["bytes", digits]:
+        case ["bytes", str(digits)] if _HEX_BYTES.fullmatch(digits):
             return bytes.fromhex(digits)
-        case ["complex", real, imaginary]:
+        case ["complex", float(real), float(imaginary)]:
             return complex(real, imaginary)
-        case ["other", _, text]:
-            return text
-    return tree
+        case ["other", str(name), str(text)]:
+            return Written(name, text)
+    raise Malformed("this is no encoded value")
+
+
+def _read_all(items: list[object], depth: int) -> list[Value]:
+    return [read_value(item, depth + 1) for item in items]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import write
 
-from grader.records.values import decode
+from grader.records.rebuilding import Rebuilder
 
 # What every peer's tests call. It is as lean as can be, so that only the peer is measured.
 CHECKING = """
@@ -49,13 +49,12 @@ def run(namespace, number):
 
 def shared_files(suite):
     checks, points = [], []
-    for function in suite.functions.values():
+    for function in suite.parts.values():
         omitted = len(function.settings.may_omit)
         short = len(function.parameters) - omitted if omitted else None
         for check in function.checks:
-            cases = [
-                (_plain(function.cases[i]), _value(function.expected[i])) for i in check.indexes
-            ]
+            answered = function.cases[check.start : check.stop]
+            cases = [(_plain(each.case.arguments), _value(each.expected)) for each in answered]
             checks.append((function.names, short, cases))
             points.append(check.hundredths / 100)
     support = {name: text.encode() for name, text in suite.support.items()}
@@ -71,8 +70,10 @@ def _plain(case):
     )
 
 
-def _value(outcome):
-    return LookupError if isinstance(outcome, dict) else decode(outcome)
+def _value(expected):
+    if expected.raised("LookupError"):
+        return LookupError
+    return Rebuilder().rebuild(expected.ending.value)
 
 
 def _each(template, points):

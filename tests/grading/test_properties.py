@@ -10,11 +10,17 @@ from hypothesis import strategies as st
 
 from grader.authoring.build.freezing import freeze
 from grader.authoring.build.literals import Literals
-from grader.grading.replies import is_loaded, is_outcome
+from grader.grading.equality import same
+from grader.grading.feedback.differences import difference, side_by_side
+from grader.grading.feedback.wording import what_happened
 from grader.records.encoding import MAX_DEPTH, MAX_ITEMS, TooLarge, encode
-from grader.records.equality import same
-from grader.records.showing import difference, show, side_by_side
-from grader.records.values import decode, is_tree
+from grader.records.observations import Observation, Returned
+from grader.records.outline import Loaded
+from grader.records.plain import Malformed, from_plain
+from grader.records.rebuilding import Rebuilder
+from grader.records.settings import Limits
+from grader.records.showing import show
+from grader.records.values import read_value
 from grader.running.sandbox.connection import Replies
 from grader.running.source.recovery import pieces, recover
 
@@ -31,35 +37,35 @@ values = st.recursive(
     max_leaves=12,
 )
 words = st.sampled_from(
-    [
-        "list",
-        "set",
-        "dict",
-        "int",
-        "bytes",
-        "array",
-        "object",
-        "other",
-        "complex",
-        "0x1",
-        "value",
-        "raised",
-    ]
+    "list set dict int bytes array object complex 0x1 value raised changed trace 0".split()  # noqa: SIM905
 )
 anything = st.recursive(
     st.none() | st.integers() | st.floats() | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=2),
+    max_leaves=5,
 )
 
 
-def sent(value):
+def encoded(value):
     return json.loads(json.dumps(encode(value)))
+
+
+def sent(value):
+    return read_value(encoded(value))
+
+
+@st.composite
+def tampered(draw, data):
+    """A real reply with one part of it replaced, which gets further than noise would."""
+    if not (isinstance(data, list) and data) or draw(st.integers(0, 4)) == 0:
+        return draw(anything)
+    at = draw(st.integers(0, len(data) - 1))
+    return [*data[:at], draw(tampered(data[at])), *data[at + 1 :]]
 
 
 @given(values)
 def test_values_survive_the_pipe(value):
-    assert is_tree(sent(value))
-    assert decode(sent(value)) == value
+    assert Rebuilder().rebuild(sent(value)) == value
 
 
 @given(values)
@@ -122,30 +128,62 @@ def test_limits_on_values():
     deep = []
     for _ in range(MAX_DEPTH - 1):
         deep = [deep]
-    assert is_tree(sent(deep))
+    assert Rebuilder().rebuild(sent(deep)) == deep
     for value in ([deep], [0] * (MAX_ITEMS + 1), "x" * 11 * MAX_ITEMS, iter(int, 1), 1 << 10**8):
         with pytest.raises(TooLarge):
             encode(value)
 
 
-@given(anything, values)
-def test_whatever_passes_as_a_reply_can_be_compared_and_shown(reply, value):
-    assert not is_loaded(reply)
-    if is_outcome(reply) and is_tree(reply):
-        expected = sent(value)
-        assert same(expected, reply, TOLERANCE) in (True, False)
-        assert isinstance(show(reply) + difference(expected, reply, TOLERANCE), str)
+@given(values, st.data())
+def test_a_tampered_reply_is_refused_or_judged_as_the_value_that_it_is(value, data):
+    try:
+        observed = Observation.from_plain(data.draw(tampered(encoded(value))))
+    except Malformed:
+        return
+    assert what_happened(observed, Limits())
+    if isinstance(observed.ending, Returned):
+        expected, actual = sent(value), observed.ending.value
+        if same(expected, actual, 0):
+            assert Rebuilder().rebuild(actual) == value
+        else:
+            assert difference(expected, actual, 0) or show(expected, 17) != show(actual, 17)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {},
+        {"passed": True},
+        {"stopped": "call"},
+        {"raised": 5},
+        {"value": 1, "changed": {"x": 1}},
+        {"value": 1, "trace": [["lab.py"]]},
+        {"value": {}},
+        ["list"],
+        ["dict", [1], []],
+        ["int", "12"],
+        ["array", 1],
+        ["object", "A", ["list", []]],
+        json.loads('["list", [' * 200 + "]]" * 200),
+    ],
+    ids=lambda reply: str(reply)[:40],
+)
+def test_a_reply_of_another_shape_is_refused(reply):
+    with pytest.raises(Malformed):
+        Observation.from_plain(reply)
+    with pytest.raises(Malformed):
+        from_plain(Loaded, reply)
 
 
 @given(st.lists(st.tuples(st.binary(), values), max_size=4), st.integers(1, 40))
 def test_replies_are_found_among_junk_however_the_pipe_cuts_them(parts, size):
     token = b"0123456789abcdef"
     data = b"".join(
-        b"%b\n%b%b\n" % (junk, token, json.dumps(sent(v)).encode()) for junk, v in parts
+        b"%b\n%b%b\n" % (junk, token, json.dumps(encode(v)).encode()) for junk, v in parts
     )
     chunks = (data[at : at + size] for at in range(0, len(data), size))
     replies = Replies(token, lambda: next(chunks, b""))
-    assert [replies.next() for _ in parts] == [sent(value) for _, value in parts]
+    assert [replies.next() for _ in parts] == [encoded(value) for _, value in parts]
     with pytest.raises(EOFError):
         replies.next()
 

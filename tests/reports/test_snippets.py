@@ -9,6 +9,7 @@ from harness import BAYES, ROOT, VOI, grade, replaced, run, samples, write
 
 from grader.records.encoding import encode
 from grader.records.showing import show
+from grader.records.values import read_value
 
 # These have no snippet that ends, or a file that Python itself cannot import.
 NOT_RUNNABLE = ("hangs", "syntax")
@@ -39,6 +40,6 @@ def test_snippets_reproduce_their_failures(lab, tmp_path):
         else:
             returned = done.stdout.partition("returned: ")[2].splitlines()[0]
             assert (
-                show(encode(eval(returned, {"np": np, "array": np.array})))
+                show(read_value(encode(eval(returned, {"np": np, "array": np.array}))))
                 == actual.partition(", and ")[0]
             )

@@ -35,8 +35,8 @@ from machines import python_version
 
 from grader.doors.selfcheck.checking import check_file
 from grader.grading.engine import Engine
+from grader.records.rebuilding import Rebuilder
 from grader.records.suite import Suite
-from grader.records.values import decode
 from grader.running.sandbox.policy import UNCONFINED
 
 ISOLATED = [sys.executable, "-I", "-S", "check.pyz"]
@@ -255,7 +255,7 @@ def test_the_kit_is_small_and_holds_nothing_secret(kits, lab):
     assert searched > 50
     suite = json.loads(files["practice.json"])
     assert (suite["seed"], suite["settings"]["seed"]) == (0, 0)
-    assert {function["stand_in"] for function in suite["functions"].values()} == {None}
+    assert {part["reference"] for part in suite["parts"].values()} == {None}
 
 
 @pytest.mark.parametrize("lab", [VOI, BAYES])
@@ -275,11 +275,15 @@ def answer(name, arguments):
     answers = {}
     sys.path.append(str(ROOT / "exercises/bayes_nets/support"))
     exec(source, scope := {})
-    for name, function in suite.functions.items():
-        values = ("raise" if isinstance(x, dict) else decode(x) for x in function.expected)
-        answers[name] = dict(
-            zip(map(scope["key"], map(pickle.loads, function.cases)), values, strict=True)
-        )
+    for name, part in suite.parts.items():
+        answers[name] = {
+            scope["key"](pickle.loads(each.case.arguments)): (
+                "raise"
+                if each.expected.raised("LookupError")
+                else Rebuilder().rebuild(each.expected.ending.value)
+            )
+            for each in part.cases
+        }
         source += f"def {name}(*arguments):\n    return answer({name!r}, arguments)\n"
     source += f"ANSWERS = {answers!r}\n"
     assert checked(write(kit, {"lab.py": source}))["score"] == 100

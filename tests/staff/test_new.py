@@ -82,8 +82,8 @@ def test_its_cases_catch_ordinary_mistakes(made, tmp_path):
 def test_values_are_tame_unless_asked_for(made, tmp_path):
     def arguments(lab, name):
         plugins = Plugins()
-        cases = suite_for(plugins, plugins.exercise(str(lab))).suite.functions[name].cases
-        return [pickle.loads(case)[0] for case in cases]
+        cases = suite_for(plugins, plugins.exercise(str(lab))).suite.parts[name].cases
+        return [pickle.loads(each.case.arguments)[0] for each in cases]
 
     assert all(abs(x) < 1000 for values in arguments(made[1], "mean") for x in values)
     assert all(text.isascii() for text in arguments(made[1], "count"))

@@ -6,16 +6,17 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.errors import Fault
-from grader.records.settings import Exercise
-from grader.files import write_atomically
+from grader.authoring.folder import exercise_files
 from grader.authoring.plugins import Plugins
-from grader.authoring.build import isolated
+from grader.errors import Fault
+from grader.files import write_atomically
+from grader.records.plain import from_plain, to_plain
+from grader.records.settings import Exercise
 from grader.records.suite import Suite
 
 _KEPT = 60
@@ -27,6 +28,12 @@ class Built:
     secrets: list[str]  # the files that it was made from, and its own
 
 
+@dataclass(frozen=True)
+class _Cached:
+    files_behind: list[str]
+    suite: Suite
+
+
 def suite_for(
     plugins: Plugins, exercise: Exercise, seed: int | None = None, for_students: bool = False
 ) -> Built:
@@ -35,22 +42,24 @@ def suite_for(
     seed = settings.seed if seed is None else seed
     if for_students:
         seed = practice_seed(seed)
-    own = _own_files(exercise)
+    own = exercise_files(exercise)
     plugin_names = sorted(name for name, _ in plugins.list_name_plugin() if "grader." not in name)
     key = json.dumps([own, plugin_names, seed, grader_digest()])
     path = cache_folder() / f"{sha256(key.encode()).hexdigest()[:32]}.suite"
-    behind, digest, text = _read(path)
-    if digest != (current := _digest(sorted({*own, *behind}))):
-        folder = str(exercise.folders[-1])
-        built = isolated.run("grader.authoring.build.suite_builder:build", folder=folder, seed=seed)
-        listed, _, text = built.partition(b"\n")
-        behind = json.loads(listed)
-        current = _digest(sorted({*own, *behind}))
-        _save(path, json.dumps([behind, current]).encode() + b"\n" + text)
-    suite = replace(Suite.from_json(text), digest=current)
-    return Built(
-        suite.for_students() if for_students else suite, sorted({*own, *behind, str(path)})
-    )
+    cached = _read(path)
+    if cached is None or cached.suite.digest != _digest(cached.files_behind):
+        cached = _build(exercise, seed, own)
+        _save(path, cached)
+    suite = cached.suite.for_students() if for_students else cached.suite
+    return Built(suite, [*cached.files_behind, str(path)])
+
+
+def _build(exercise: Exercise, seed: int, own_files: list[str]) -> _Cached:
+    from grader.authoring.build import isolated, suite_builder  # slow, and seldom needed
+
+    draft = isolated.run(partial(suite_builder.build, exercise.folders[-1], seed))
+    files = sorted({*own_files, *draft.files_behind})
+    return _Cached(files, replace(draft.suite, digest=_digest(files)))
 
 
 def require_libraries(libraries: list[str]) -> None:
@@ -82,15 +91,6 @@ def grader_digest() -> str:
     return f"{_digest(sorted(files))} on Python {sys.version_info[0]}.{sys.version_info[1]}"
 
 
-def _own_files(exercise: Exercise) -> list[str]:
-    patterns = ("exercise.toml", "*.py", "*/__init__.py")
-    files = [path for f in exercise.folders for pattern in patterns for path in f.glob(pattern)]
-    files += [x for path in files if path.stem == "__init__" for x in path.parent.glob("*.py")]
-    for subfolder in ("support", "data", "templates"):
-        files += exercise.files_in(subfolder).values()
-    return sorted(set(map(str, files)))
-
-
 def _digest(files: Iterable[str]) -> str:
     """Of their names and contents, but not of where they lie."""
     parts = []
@@ -100,19 +100,17 @@ def _digest(files: Iterable[str]) -> str:
     return sha256(b"".join(sorted(parts))).hexdigest()[:16]
 
 
-def _read(path: Path) -> tuple[list[str], str, bytes]:
+def _read(path: Path) -> _Cached | None:
     try:
-        header, _, text = path.read_bytes().partition(b"\n")
-        behind, digest = json.loads(header)
+        return from_plain(_Cached, json.loads(path.read_bytes()))
     except (OSError, ValueError):
-        return [], "", b""
-    return behind, digest if text.endswith(b"}") else "", text
+        return None
 
 
-def _save(path: Path, content: bytes) -> None:
+def _save(path: Path, cached: _Cached) -> None:
     """A cache that cannot be written only costs time."""
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, content)
+        write_atomically(path, json.dumps(to_plain(cached), separators=(",", ":")).encode())
         for old in sorted(path.parent.glob("*.suite"), key=os.path.getmtime)[:-_KEPT]:
             old.unlink()

@@ -29,11 +29,14 @@ class Domain:
     examples: list[tuple[Any, ...]]  # the literal calls on its docstring's `>>>` lines
 
     def in_words(self) -> list[str]:
-        return [
-            *["lists are sorted"] * self.is_sorted,
-            *["arrays are 2-D"] * self.has_matrices,
-            *[f"all numbers are at least {self.least_item}"] * (self.least_item is not None),
-        ]
+        assumptions = []
+        if self.is_sorted:
+            assumptions.append("lists are sorted")
+        if self.has_matrices:
+            assumptions.append("arrays are 2-D")
+        if self.least_item is not None:
+            assumptions.append(f"all numbers are at least {self.least_item}")
+        return assumptions
 
 
 def domain_of(function: Function, source: str) -> Domain:

@@ -8,10 +8,11 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from grader.errors import Fault, place_of
-from grader.authoring.decorators import Check, Function
+from grader.authoring.build.faults import ExerciseFault
 from grader.authoring.build.freezing import Frozen, freeze
 from grader.authoring.build.secrecy import is_public
+from grader.authoring.decorators import Check, Function
+from grader.errors import Fault, place_of
 from grader.records.showing import shorten
 
 MAX_CASES = 10_000
@@ -64,21 +65,25 @@ def _from_strategy(strategy: Any, count: int, rng: Random) -> list[Any]:
 
 
 def frozen(case: Any, source: Function, signature: inspect.Signature, public: list[str]) -> Frozen:
-    def fault(problem: str) -> Fault:
-        return Fault(f"{place_of(source)}: the case {shorten(repr(case), 200)} {problem}")
+    def fault(problem: str, fix: str) -> Fault:
+        return ExerciseFault(
+            place_of(source), f"the case {shorten(repr(case), 200)} {problem}", fix
+        )
 
     if type(case) is not tuple:
-        raise fault("is not a tuple of arguments. For one argument, write (value,).")
+        raise fault("is not a tuple of arguments.", "For one argument, write (value,).")
     try:
         signature.bind(*case)
     except TypeError as error:
-        raise fault(f"does not fit ({', '.join(signature.parameters)}): {error}.") from None
+        raise fault(
+            f"does not fit ({', '.join(signature.parameters)}): {error}.", "Mend it."
+        ) from None
     try:
         result = freeze(case)
     except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError) as error:
-        raise fault(f"cannot be stored ({error}). {_HOW}") from None
+        raise fault(f"cannot be stored ({error}).", _HOW) from None
     for module in result.modules - {"grader.records.arguments"}:
         if not is_public(module, public):
             name = module.rpartition(".")[2]
-            raise fault(f"holds something from {name}, which is secret. Move it to support/.")
+            raise fault(f"holds something from {name}, which is secret.", "Move it to support/.")
     return result

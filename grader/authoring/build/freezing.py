@@ -17,7 +17,7 @@ _ALREADY_SHARED = range(-5, 257)
 @dataclass(frozen=True)
 class Frozen:
     data: bytes
-    size: int  # names count before length, so the smallest net has the fewest variables
+    size: int  # distinct strings count before length, since each is a name to keep in mind
     modules: frozenset[str]
 
 

@@ -12,8 +12,8 @@ from itertools import count
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
-from grader.authoring.decorators import Function
 from grader.authoring.build.domain import Domain
+from grader.authoring.decorators import Function
 
 _WORDS = ("a", "an", "ant", "bat", "Cat", "dog", "echo", "go", "level", "noon", "Anna", "x1", "42")
 _WILD: dict[type, list[Any]] = {
@@ -29,7 +29,7 @@ _SETS = (set, frozenset, abc.Set, abc.MutableSet)
 _DICTS = (dict, abc.Mapping, abc.MutableMapping)
 
 
-class NoHint(Exception):
+class CannotMakeValue(Exception):
     """There is no way to make a value for some parameter. The message says which."""
 
 
@@ -94,7 +94,7 @@ class _Values:
             if optional and (hint is type(None) or self.rng.random() < 0.3):
                 break
             if hint is None:
-                raise NoHint(f"{name} has no type hint")
+                raise CannotMakeValue(f"{name} has no type hint")
             values.append(self.value(hint, depth))
         return tuple(values)
 
@@ -128,14 +128,16 @@ class _Values:
             return kind(sorted(items) if in_order else items)
         if getattr(origin, "__name__", "") in ("ndarray", "NDArray"):
             element = int if "int" in repr(hint).rpartition("dtype")[2] else float
-            shape = [rng.randint(1, 3)] * self.domain.has_matrices + [self.size]
+            shape = [rng.randint(1, 3), self.size]
+            if not self.domain.has_matrices:
+                del shape[0]
             items = [self.scalar(element) for _ in range(math.prod(shape))]
             return __import__("numpy").array(items, element).reshape(shape)
         if isinstance(hint, type) and issubclass(hint, Enum):
             return rng.choice(list(hint))
         if isinstance(hint, type) and inspect.isfunction(hint.__init__):  # type: ignore[misc]
             return hint(*self.arguments(hint, depth + 1))
-        raise NoHint(f"values of the type {hint} cannot be made up")
+        raise CannotMakeValue(f"values of the type {hint} cannot be made up")
 
     def several(self, hint: Any, depth: int) -> list[Any]:
         longest = 0 if depth > _MAX_DEPTH else max(1, self.size // (depth + 1))
@@ -179,6 +181,8 @@ class _Values:
             case 2:
                 return rng.choice(_WORDS)
             case 3:
-                gaps = [", ", "  ", "-", *["\t", "\n"] * self.domain.has_whitespace]
+                gaps = [", ", "  ", "-"]
+                if self.domain.has_whitespace:
+                    gaps += ["\t", "\n"]
                 return rng.choice(gaps).join(rng.choices(_WORDS, k=length)) + "."
         return " ".join(rng.choices(rng.sample(_WORDS, 3), k=length))

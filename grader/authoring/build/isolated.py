@@ -1,7 +1,8 @@
-"""Runs secret code in a process of its own, with a fixed hash seed, and brings back only bytes."""
+"""Runs secret code in a process of its own, with a fixed hash seed, and brings back only data."""
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import sysconfig
@@ -10,29 +11,43 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from importlib import import_module
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn, TypeVar, cast
 
-from grader.errors import Fault, Unsound, place_of
+import grader
+from grader.authoring.build.faults import DidNotFinish, ExerciseFault
+from grader.errors import Fault, place_of
+
+Outcome = TypeVar("Outcome")
 
 _START = (
-    "import json, sys; sys.path[:], task, request = json.loads(sys.argv[1]); "
-    "from grader.authoring.build.isolated import serve; serve(task, request)"
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
+    "from grader.authoring.build.isolated import serve; serve()"
 )
-_FAULT, _UNSOUND = 2, 3
-_patience = 3.0
-_activity: tuple[object, Callable[[], str]] | None = None
+_PACKAGE = Path(grader.__file__).parent
 
 
-def run(task: str, hash_seed: int = 0, **request: object) -> bytes:
-    """Calls "module:function" with the request, in an empty working directory."""
-    root = str(Path(__file__).parents[3])
-    path = [os.path.abspath(each) for each in sys.path if each]
+@dataclass(frozen=True, eq=False)
+class Activity:
+    """Which of the author's functions is running, so that a hang can be named."""
+
+    function: object
+    doing: Callable[[], str]  # finishes "this did not finish ...". It is called only on a hang.
+    part: str | None = None
+
+
+_activity: Activity | None = None
+_patience_seconds = 3.0
+
+
+def run(task: Callable[[], Outcome], hash_seed: int = 0) -> Outcome:
+    """Calls the task in an empty working directory. It and its outcome must pickle."""
+    path = [*(os.path.abspath(each) for each in sys.path if each), str(_PACKAGE.parent)]
     with tempfile.TemporaryDirectory(prefix="labgrader-") as folder:
         done = subprocess.run(
-            [sys.executable, "-c", _START, json.dumps([[*path, root], task, request])],
-            stdin=subprocess.DEVNULL,
+            [sys.executable, "-c", _START, json.dumps(path)],
+            input=pickle.dumps(task),
             capture_output=True,
             cwd=folder,
             env={
@@ -42,76 +57,76 @@ def run(task: str, hash_seed: int = 0, **request: object) -> bytes:
                 "OMP_NUM_THREADS": "1",
             },
         )
-    if done.returncode in (_FAULT, _UNSOUND) and done.stdout:
-        raise (Fault if done.returncode == _FAULT else Unsound)(
-            done.stdout.decode(errors="replace")
-        )
     if done.returncode or not done.stdout:
         said = done.stderr.decode(errors="replace")[-2000:]
         raise Fault(f"The exercise's code ended its process (status {done.returncode}).\n{said}")
-    return done.stdout
+    outcome = pickle.loads(done.stdout)
+    if isinstance(outcome, Fault):
+        raise outcome
+    return cast(Outcome, outcome)
 
 
-def serve(task: str, request: dict[str, Any]) -> NoReturn:
+def serve() -> NoReturn:
+    """The other end of `run`."""
+    task = pickle.loads(sys.stdin.buffer.read())
     out = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # authors' code may print
 
-    def finish(status: int, output: bytes) -> NoReturn:
+    def finish(outcome: object) -> NoReturn:
         with open(out, "wb") as stream:
-            stream.write(output)
-        os._exit(status)
+            pickle.dump(outcome, stream)
+        os._exit(0)
 
     threading.Thread(target=_watch, args=[finish], daemon=True).start()
-    module, function = task.split(":")
     try:
-        finish(0, getattr(import_module(module), function)(**request))
+        finish(task())
     except Fault as fault:
-        finish(
-            _UNSOUND if isinstance(fault, Unsound) else _FAULT, str(fault).encode(errors="replace")
-        )
-    except (Exception, SystemExit) as error:
-        guard = 'Move it under `if __name__ == "__main__":`.'
-        fix = guard if isinstance(error, EOFError | SystemExit) else "Mend that line."
-        finish(_FAULT, f"{blame(error)}\n{fix}".encode(errors="replace"))
+        finish(fault)
+    except (EOFError, SystemExit) as error:
+        finish(ExerciseFault(*blame(error), 'Move it under `if __name__ == "__main__":`.'))
+    except Exception as error:
+        finish(ExerciseFault(*blame(error), "Mend that line."))
 
 
-def working_on(function: object, doing: Callable[[], str]) -> None:
-    """Says which of the author's functions runs next, so that a hang can be named."""
+def working_on(activity: Activity | None) -> None:
     global _activity
-    _activity = (function, doing) if function else None
+    _activity = activity
 
 
 def allow_calls_of(seconds: float) -> None:
-    global _patience
-    _patience = max(_patience, 3 * seconds)
+    global _patience_seconds
+    _patience_seconds = max(_patience_seconds, 3 * seconds)
 
 
-def blame(error: BaseException) -> str:
-    """The exception, at the last line of an author's that it passed through."""
+def blame(error: BaseException) -> tuple[str, str]:
+    """The last line of an author's that the exception passed through, and the exception."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}", f"SyntaxError: {error.msg}"
+    problem = f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not _is_library(frame.filename)]
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
     if not theirs and _activity:
-        return f"{place_of(_activity[0])}: {type(error).__name__}: {error}"
+        return place_of(_activity.function), problem
     frame = (theirs or frames)[-1]
-    return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
+    return f"{frame.filename}, line {frame.lineno}", problem
 
 
 def _is_library(file: str) -> bool:
-    parts = set(Path(file).parts)
-    is_standard = file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in parts
-    is_ours = file.startswith((str(Path(__file__).parents[2]) + os.sep, "<"))
-    return is_standard or is_ours or bool(parts & {"numpy", "hypothesis", "pluggy"})
+    is_standard = file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in file
+    is_ours = file.startswith((f"{_PACKAGE}{os.sep}", "<"))
+    is_common = not {"numpy", "pandas", "hypothesis", "pluggy"}.isdisjoint(Path(file).parts)
+    return is_standard or is_ours or is_common
 
 
-def _watch(finish: Callable[[int, bytes], NoReturn]) -> None:
+def _watch(finish: Callable[[Fault], NoReturn]) -> None:
+    """Ends this process when one activity has taken too long, or the grader has gone."""
     parent, seen, since = os.getppid(), _activity, time.process_time()
     while os.getppid() == parent:
         time.sleep(0.1)
         if _activity is not seen:
             seen, since = _activity, time.process_time()
-        elif seen and time.process_time() - since > _patience:
+        elif seen and time.process_time() - since > _patience_seconds:
+            problem = f"this did not finish {seen.doing()}."
             fix = "Mend it, or rule such cases out with @precondition."
-            finish(_FAULT, f"{place_of(seen[0])}: this did not finish {seen[1]()}. {fix}".encode())
+            finish(DidNotFinish(place_of(seen.function), problem, fix, seen.part))
     os._exit(1)

@@ -33,13 +33,14 @@ class Literals:
         if kind is list:
             return f"[{', '.join(map(self.write, value))}]"
         if kind is tuple:
-            return f"({', '.join(map(self.write, value))}{',' * (len(value) == 1)})"
+            items = ", ".join(map(self.write, value))
+            return f"({items},)" if len(value) == 1 else f"({items})"
         if kind in (set, frozenset):
             items = f"{{{', '.join(sorted(map(self.write, value)))}}}" if value else ""
             return items if kind is set and items else f"{kind.__name__}({items})"
         if kind is Lookup:
-            several = all(type(key) is tuple for key in value.table)
-            return f"lambda {'*' * several}given: {self.write(value.table)}[given]"
+            parameters = "*given" if all(type(key) is tuple for key in value.table) else "given"
+            return f"lambda {parameters}: {self.write(value.table)}[given]"
         if kind.__name__ == "ndarray":
             self.imports.add("import numpy as np")
             shape = "" if value.size else f".reshape({value.shape})"

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from grader.errors import Fault, Unsound
+from grader.authoring.build.faults import SolutionLeaks
 from grader.authoring.build.slicing import Slice
-from grader.running.source.reader import body_of
+from grader.errors import Fault
+from grader.running.source.definitions import body_of
 from grader.running.source.recovery import recover
 
 # Below this many syntax nodes, two functions can be nearly alike by chance.
@@ -50,26 +51,24 @@ def refuse_copies(public: dict[str, str | bytes], references: dict[str, Slice]) 
                 secrets.setdefault(helper.name, _shape(helper))
     handed_to = {each.delegates_to(): name for name, each in references.items()}
     for place, source in public.items():
-        for node in (x for part in _statements(source) for x in ast.walk(part)):
-            if isinstance(node, ast.FunctionDef):
-                if place.startswith("support/") and node.name in handed_to:
-                    raise Unsound(
-                        f"{place}: {node.name} does all the work of {handed_to[node.name]}, and "
-                        "students would get it. Move it into the solution."
-                    )
-                shape = _shape(node)
-                for name, secret in secrets.items():
-                    if _repeats(shape, secret):
-                        raise Unsound(
-                            f"{place}: {node.name} repeats the solution's {name}, and students "
-                            "would get it. Remove it, or keep it in the solution alone."
-                        )
+        for function in _functions_in(source):
+            if place.startswith("support/") and function.name in handed_to:
+                problem = f"{function.name} does all the work of {handed_to[function.name]}"
+                fix = "Move it into the solution."
+                raise SolutionLeaks(place, f"{problem}, and students would get it.", fix)
+            shape = _shape(function)
+            for name, secret in secrets.items():
+                if _repeats(shape, secret):
+                    problem = f"{function.name} repeats the solution's {name}"
+                    fix = "Remove it, or keep it in the solution alone."
+                    raise SolutionLeaks(place, f"{problem}, and students would get it.", fix)
 
 
-def _statements(source: str | bytes) -> list[ast.stmt]:
+def _functions_in(source: str | bytes) -> list[ast.FunctionDef]:
     """A data file need not be Python at all, and a starter may be unfinished."""
     text = source if isinstance(source, str) else source.decode(errors="replace")
-    return [part for part in recover(text) if isinstance(part, ast.stmt)]
+    statements = [each for each in recover(text) if isinstance(each, ast.stmt)]
+    return [x for each in statements for x in ast.walk(each) if isinstance(x, ast.FunctionDef)]
 
 
 def _repeats(shape: list[str], secret: list[str]) -> bool:

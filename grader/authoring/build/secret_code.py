@@ -1,7 +1,8 @@
-"""An exercise's secret code, gathered through the hooks. Only the building process holds it."""
+"""An exercise's secret code, gathered through the hooks. Only the isolated process holds it."""
 
 import builtins
 import inspect
+import os
 import re
 import sys
 from dataclasses import replace
@@ -9,24 +10,28 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
-from grader.errors import Fault, place_of, suggest
 from grader.authoring import config
-from grader.authoring.decorators import Check, Function, Mistake, solution
-from grader.authoring.folder import SOLUTION, Folder
-from grader.records.settings import FunctionSettings
-from grader.hookspecs import BUILD_HOOKS
-from grader.authoring.plugins import Plugins
+from grader.authoring.build import isolated
+from grader.authoring.build.calling import AuthorsVersion
 from grader.authoring.build.secrecy import refuse_private_imports
 from grader.authoring.build.slicing import slice_out
+from grader.authoring.decorators import Check, Function, Mistake, solution
+from grader.authoring.folder import SOLUTION, Folder
+from grader.authoring.plugins import Plugins
+from grader.errors import Fault, place_of, suggest
+from grader.hookspecs import BUILD_HOOKS
+from grader.records.settings import FunctionSettings
 from grader.running.source.reader import module_name
 from grader.running.source.references import LOOPS
 
 
-class Sources:
+class SecretCode:
     def __init__(self, folder: Path) -> None:
         self.plugins = Plugins()
         self.exercise = self.plugins.exercise(str(folder))
         self.config_file = folder / config.FILE
+        isolated.allow_calls_of(self.exercise.settings.limits.call_seconds)
+        self.data = self._place_data()
         self.support = {
             name: decode_source(path.read_bytes())
             for name, path in self.exercise.files_in("support").items()
@@ -48,16 +53,62 @@ class Sources:
         self.slices = {name: slice_out(function) for name, function in self.references.items()}
         vars(solution).update(self.references)
 
-    def ask(self, hook: str, function: str) -> Any:
-        return getattr(self.plugins.hook, f"grader_{hook}")(
-            exercise=self.exercise, function=function
-        )
+    def version(self, part: str, function: Function) -> AuthorsVersion:
+        own = (self.references[part].__module__, function.__module__)
+        return AuthorsVersion(part, self.settings.functions[part], function, own)
 
-    def checks(self, function: str) -> list[Check]:
-        return [check for found in reversed(self.ask("checks", function)) for check in found]
+    def checks(self, part: str) -> list[Check]:
+        return [check for found in reversed(self._ask("checks", part)) for check in found]
 
-    def mistakes(self, function: str) -> list[Mistake]:
-        return [mistake for found in reversed(self.ask("mistakes", function)) for mistake in found]
+    def mistakes(self, part: str) -> list[Mistake]:
+        return [mistake for found in reversed(self._ask("mistakes", part)) for mistake in found]
+
+    def examples(self, part: str) -> list[Check]:
+        return [Check("examples", each) for each in self.folder.marked[part, "examples"]]
+
+    def preconditions(self, part: str) -> list[Function]:
+        return [self._fitting(each, part) for each in self.folder.marked[part, "precondition"]]
+
+    def comparison(self, part: str) -> Function | None:
+        accept = self._ask("compare", part)
+        return self._fitting(accept, part, "actual", "expected") if accept else None
+
+    def explanation(self, part: str) -> Function | None:
+        explain = self._ask("explain", part)
+        return self._fitting(explain, part, "expected") if explain else None
+
+    def secret_modules(self) -> dict[str, str]:
+        """The file of each imported module that is the exercise's, a reference's or a plugin's."""
+        packages = {function.__module__.partition(".")[0] for function in self.references.values()}
+        for plugin, _ in self.plugins.list_plugin_distinfo():
+            packages.add(getattr(plugin, "__name__", type(plugin).__module__).partition(".")[0])
+        folders = tuple(str(folder) + os.sep for folder in self.exercise.folders)
+        files = {name: getattr(each, "__file__", None) for name, each in list(sys.modules.items())}
+        return {
+            name: file
+            for name, file in files.items()
+            if file and (name.partition(".")[0] in packages or file.startswith(folders))
+        }
+
+    def _ask(self, hook: str, part: str) -> Any:
+        return getattr(self.plugins.hook, f"grader_{hook}")(exercise=self.exercise, function=part)
+
+    def _fitting(self, function: Function, part: str, *leading: str) -> Function:
+        """The function, once it is known to take these and then the part's arguments."""
+        wanted = [*leading, *inspect.signature(self.references[part]).parameters]
+        try:
+            inspect.signature(function).bind(*wanted)
+        except TypeError:
+            raise Fault(f"{place_of(function)}: this must take ({', '.join(wanted)}).") from None
+        return function
+
+    def _place_data(self) -> dict[str, bytes]:
+        """The solution finds data files in its working directory, as students' code does."""
+        data = {name: path.read_bytes() for name, path in self.exercise.files_in("data").items()}
+        for name, content in data.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+        return data
 
     def _install_public_modules(self) -> list[str]:
         public = [*self.exercise.settings.libraries, *map(module_name, self.support)]
@@ -79,7 +130,7 @@ class Sources:
                     )
 
     def _reference(self, name: str) -> Function:
-        function: Function | None = self.ask("reference", name)
+        function: Function | None = self._ask("reference", name)
         if function is None:
             known = [*self.folder.public_functions(), *self.settings.functions.keys() - {name}]
             fix = (

@@ -9,9 +9,9 @@ from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 
-from grader.errors import Fault
 from grader.authoring.decorators import Function
-from grader.running.source.reader import body_of
+from grader.errors import Fault
+from grader.running.source.definitions import body_of
 from grader.running.source.references import names_bound, names_used
 
 _DECORATORS = ("comparison", "hookimpl", "mistake")

@@ -1,63 +1,77 @@
 """What building a suite insists on, so that no grade rests on a check that proves nothing."""
 
 import json
-import pickle
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
-from grader.errors import Fault, Unsound
-from grader.records.settings import FunctionSettings
-from grader.grading.judge import Key
-from grader.records.suite import CheckCases
+from grader.authoring.build.calling import arguments_of, call_text
+from grader.authoring.build.faults import ConstantPasses, ExerciseFault
+from grader.authoring.build.secret_code import SecretCode
+from grader.errors import place_of
+from grader.grading.feedback.wording import what_happened
+from grader.grading.judge import Judge
+from grader.records.cases import Case
 from grader.records.encoding import encode
+from grader.records.observations import Observation, Oversized, Raised, Returned
 from grader.records.showing import shorten, show
-from grader.running.worker.interpreter import as_dict
-from grader.running.worker.protocol import Outcome
+from grader.records.suite import BuiltCheck, Part
 
 _MAX_CONSTANTS = 20
-_USUAL_CONSTANTS: tuple[object, ...] = (None, 0, [], "")
+_USUAL_CONSTANTS: tuple[object, ...] = (None, 0, 1, True, False, [], {}, set(), "")
 
 
-def unusable(expected: dict[str, Any], settings: FunctionSettings) -> str | None:
-    """Why this outcome of the reference cannot be an expected answer."""
-    if "too_large" in expected:
-        return f"returns a value that {expected['too_large']}. Use smaller cases."
-    if settings.mutation == "forbidden" and "changed" in expected:
-        return "changes an argument, which the exercise forbids. Mend the solution."
-    if '["other", "function"' in json.dumps(expected):
-        return "returns a function, which cannot be compared. Grade a function that calls it."
-    return None
+def require_usable(code: SecretCode, name: str, case: Case, expected: Observation) -> None:
+    """Refuses an answer of the solution's that no student's could be held against."""
+
+    def fault(problem: str, fix: str) -> ExerciseFault:
+        place = place_of(code.references[name])
+        return ExerciseFault(place, f"{call_text(name, case)} {problem}.", fix)
+
+    if isinstance(expected.ending, Oversized):
+        raise fault(what_happened(expected, code.settings.limits), "Use smaller cases.")
+    if code.settings.functions[name].mutation == "forbidden" and expected.changed:
+        raise fault("changes an argument, which the exercise forbids", "Mend the solution.")
+    if '["other", "function"' in json.dumps(expected.encoded):
+        raise fault("returns a function, which cannot be compared", "Grade one that calls it.")
 
 
-def require_own_answers_accepted(key: Key, place: str) -> None:
-    for index, outcome in enumerate(map(as_dict, key.function.expected)):
-        if "value" in outcome and not key.author_accepts(index, outcome["value"]):
-            raise Fault(
-                f"{place}: this must return True for the solution's own answer. On "
-                f"({shorten(', '.join(key.function.arguments[index]), 200)}) it does not."
+def require_own_answers_accepted(judge: Judge, place: str) -> None:
+    for index, answered in enumerate(judge.part.cases):
+        ending = answered.expected.ending
+        if not isinstance(ending, Returned):
+            continue
+        if not judge.author_accepts(index, ending.value, ending.value):
+            raise ExerciseFault(
+                place,
+                "this must return True for the solution's own answer.",
+                f"On ({shorten(', '.join(answered.case.written), 200)}) it does not.",
             )
 
 
-def require_sound(key: Key, check: CheckCases, place: str) -> None:
-    for description, outcomes in _lazy_answers(key, check):
-        if all(map(key.accepts, check.indexes, outcomes)):
-            in_place = ' If it works in place, set mutation = "required".' * ("None" in description)
-            raise Unsound(
-                f'{place}: a function that only {description} would pass the check "{check.name}" '
-                f"of {key.function.name}. Add similar cases whose answer differs.{in_place}"
-            )
+def require_no_constant_passes(judge: Judge, check: BuiltCheck, place: str) -> None:
+    part = judge.part
+    for description, observations in _lazy_functions(part, check):
+        if all(map(judge.accepts, check.indexes, observations)):
+            fix = "Add similar cases whose answer differs."
+            if all(part.expected(index).returned_none for index in check.indexes):
+                fix += ' If it works in place, set mutation = "required".'
+            passing = f'would pass the check "{check.name}" of {part.name}'
+            raise ConstantPasses(place, f"a function that only {description} {passing}.", fix)
 
 
-def _lazy_answers(key: Key, check: CheckCases) -> Iterator[tuple[str, Iterator[Outcome]]]:
-    expected = [as_dict(key.function.expected[index]) for index in check.indexes]
-    tried = [*expected[:_MAX_CONSTANTS], *({"value": encode(x)} for x in _USUAL_CONSTANTS)]
-    for outcome in tried:
-        constant = {part: outcome[part] for part in ("value", "raised") if part in outcome}
-        if "raised" in constant:
-            description = f"raises {constant['raised'][0].lstrip('.')}"
-        else:
-            description = f"returns {shorten(show(constant['value']), 60)}"
-        yield description, (constant for _ in expected)
-    for position, name in enumerate(key.function.parameters):
-        cases = (pickle.loads(key.function.cases[index]) for index in check.indexes)
-        yield f"returns {name}", (encode((*case[position:], None)[0]) for case in cases)
+def _lazy_functions(part: Part, check: BuiltCheck) -> Iterator[tuple[str, Iterable[Observation]]]:
+    """Functions that do no work: what each does in words, and on each of the check's cases."""
+    cases = part.cases[check.start : check.stop]
+    endings = [answered.expected.ending for answered in cases[:_MAX_CONSTANTS]]
+    for ending in (*endings, *(_returning(usual).ending for usual in _USUAL_CONSTANTS)):
+        if isinstance(ending, Raised):
+            yield f"raises {ending.name}", repeat(Observation(ending))
+        elif isinstance(ending, Returned):
+            yield f"returns {shorten(show(ending.value), 60)}", repeat(Observation(ending))
+    for position, name in enumerate(part.parameters):
+        given = (arguments_of(answered.case)[position:] for answered in cases)
+        yield f"returns {name}", (_returning(rest[0] if rest else None) for rest in given)
+
+
+def _returning(value: object) -> Observation:
+    return Observation.from_plain(encode(value))

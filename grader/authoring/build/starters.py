@@ -6,15 +6,15 @@ import textwrap
 from importlib.util import decode_source
 
 from grader.authoring.build.secrecy import is_public
-from grader.authoring.build.secret_code import Sources
+from grader.authoring.build.secret_code import SecretCode
 from grader.running.source.references import names_bound
 
 
-def starter_for(sources: Sources) -> str:
+def starter_for(code: SecretCode) -> str:
     """Only the graded functions, and the imports that their signatures need."""
     stubs = []
     imports: dict[str, None] = {}
-    for name, piece in sources.slices.items():
+    for name, piece in code.slices.items():
         module = ast.parse(decode_source(piece.file.read_bytes())).body
         function = [
             node
@@ -26,15 +26,13 @@ def starter_for(sources: Sources) -> str:
         for statement in module:
             needed = mentioned.intersection(names_bound(statement))
             is_wanted = _is_future(statement) or (needed and isinstance(statement, ast.Assign))
-            if is_wanted or (needed and _is_public_import(statement, sources.public)):
+            if is_wanted or (needed and _is_public_import(statement, code.public)):
                 imports[ast.unparse(statement)] = None
             elif needed:
                 imports = {"from __future__ import annotations": None, **imports}
         header = ast.unparse(function).rpartition("\n")[0]
-        stubs.append(
-            f"{header}\n{_docstring(sources.references[name])}    raise NotImplementedError"
-        )
-    survey = "\n".join(f"{field} = None" for field in sources.settings.survey)
+        stubs.append(f"{header}\n{_docstring(code.references[name])}    raise NotImplementedError")
+    survey = "\n".join(f"{field} = None" for field in code.settings.survey)
     return "\n\n\n".join(filter(None, ["\n".join(imports), *stubs, survey])) + "\n"
 
 

@@ -7,15 +7,18 @@ import secrets
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
 
 from grader.authoring import config
 from grader.authoring.build import isolated
+from grader.authoring.build.faults import DidNotFinish
 from grader.authoring.build.secrecy import imported
 from grader.authoring.folder import SOLUTION, STARTER
+from grader.authoring.new.study import Study, study
 from grader.errors import Fault
+from grader.records.settings import FunctionSettings
 from grader.running.source.references import names_bound
 
 
@@ -35,38 +38,48 @@ def create(folder: Path, solution: Path) -> list[str]:
     head = _table(
         name=name,
         title=name.replace("-", " ").capitalize(),
-        file=name.replace("-", "_") + "_lab" * (name in sys.stdlib_module_names) + ".py",
+        file=_lab_file(name),
         seed=secrets.randbits(60),
         libraries=sorted(modules - own - sys.stdlib_module_names),
     )
     with tempfile.TemporaryDirectory() as draft:  # so that a refused solution leaves nothing behind
         _write(Path(draft), {**files, config.FILE: head.encode()})
-        study = _study(Path(draft), solution)
-    tables = (
-        f"\n[functions.{name}]\n{_table(**keys)}" for name, keys in study["functions"].items()
-    )
-    files |= {config.FILE: "".join([head, *tables]).encode(), STARTER: study["starter"].encode()}
-    if study["generators"]:
-        files["cases.py"] = "".join(["from grader import check\n", *study["generators"]]).encode()
+        found = _study(Path(draft), solution)
+    tables = [_function_table(name, settings) for name, settings in found.functions.items()]
+    files |= {config.FILE: "".join([head, *tables]).encode(), STARTER: found.starter.encode()}
+    if found.generators:
+        files["cases.py"] = "".join(["from grader import check\n", *found.generators]).encode()
     _write(folder, files)
-    return [f"Wrote {', '.join(files)} in {folder}.", *study["remarks"]]
+    return [f"Wrote {', '.join(files)} in {folder}.", *found.remarks]
 
 
-def _study(draft: Path, solution: Path) -> Any:
+def _study(draft: Path, solution: Path) -> Study:
     """A function that hangs ends the study, which then starts again without it."""
     hangs: dict[str, str] = {}
     while True:
         try:
-            return json.loads(
-                isolated.run("grader.authoring.new.study:study", folder=str(draft), hangs=hangs)
-            )
+            return isolated.run(partial(study, draft, hangs))
         except Fault as fault:
-            found = re.search(r"did not finish on (\w+)\(.*\)", str(fault))
-            if not found or found[1] in hangs:
-                raise Fault(
-                    str(fault).replace(str(draft.resolve() / SOLUTION), str(solution))
-                ) from None
-            hangs[found[1]] = f"it {found[0]}."
+            if not isinstance(fault, DidNotFinish) or fault.part is None or fault.part in hangs:
+                drafted = str(draft.resolve() / SOLUTION)
+                raise Fault(str(fault).replace(drafted, str(solution))) from None
+            hangs[fault.part] = fault.problem
+
+
+def _lab_file(name: str) -> str:
+    """It must not hide a standard module."""
+    module = name.replace("-", "_")
+    return f"{module}_lab.py" if module in sys.stdlib_module_names else f"{module}.py"
+
+
+def _function_table(name: str, settings: FunctionSettings) -> str:
+    keys = _table(
+        points=settings.points,
+        raises=settings.raises,
+        mutation=None if settings.mutation == "note" else settings.mutation,
+        skip_raises=settings.skip_raises,
+    )
+    return f"\n[functions.{name}]\n{keys}"
 
 
 def _data_beside(solution: Path, tree: ast.Module) -> Iterator[tuple[str, bytes]]:
@@ -101,4 +114,4 @@ def _modules_beside(solution: Path, tree: ast.Module) -> Iterator[tuple[str, byt
         for module in _imports(statement):
             if (path := solution.with_name(f"{module}.py")).is_file():
                 is_support = named.intersection(names_bound(statement))
-                yield "support/" * bool(is_support) + path.name, path.read_bytes()
+                yield f"support/{path.name}" if is_support else path.name, path.read_bytes()

@@ -1,20 +1,19 @@
 """Tries a solution on generated cases, for `grader new`. This runs only in the isolated process."""
 
 import ast
-import json
-import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from grader.authoring.build.part_builder import Builder, Unexpected
-from grader.authoring.build.secret_code import Sources
+from grader.authoring.build.calling import call_text
+from grader.authoring.build.domain import domain_of
+from grader.authoring.build.faults import ExerciseFault, NoCases, NoTypeHint, UnlistedException
+from grader.authoring.build.part_builder import PartBuilder
+from grader.authoring.build.secret_code import SecretCode
 from grader.authoring.build.starters import starter_for
-from grader.authoring.build.suite_builder import place_data
 from grader.errors import Fault
-from grader.records.showing import shorten
-from grader.records.suite import FunctionCases
+from grader.records.settings import FunctionSettings
+from grader.records.suite import Part
 
 _GENERATOR = '''
 
@@ -28,67 +27,83 @@ def {name}_cases(rng):
 '''
 
 
-def study(folder: str, hangs: dict[str, str]) -> bytes:
-    """Each function's settings, the generators that it lacks, the starter, and what to say."""
-    sources = Sources(Path(folder))
-    place_data(sources)
-    found: dict[str, Any] = {"functions": {}, "generators": [], "remarks": []}
-    for name, piece in list(sources.slices.items()):
+@dataclass(frozen=True)
+class Study:
+    functions: dict[str, FunctionSettings]
+    generators: list[str]  # unfinished checks, for the functions whose cases cannot be made up
+    remarks: list[str]
+    starter: str
+
+
+class NeedsAGenerator(Exception):
+    """The message says why."""
+
+
+def study(folder: Path, hangs: dict[str, str]) -> Study:
+    """`hangs` says, for each function that an earlier study could not finish, what happened."""
+    code = SecretCode(folder)
+    functions, generators, remarks = {}, [], []
+    for name, piece in list(code.slices.items()):
         if _is_for_a_console(piece.definition):
-            found["remarks"].append(f"{name} is left out: it reads input, or only prints.")
-            del sources.slices[name]
-    if not (count := len(sources.slices)):
+            remarks.append(f"{name} is left out: it reads input, or only prints.")
+            del code.slices[name]
+    if not (count := len(code.slices)):
         raise Fault("No function returns or changes a value. Printed output cannot be graded.")
-    for number, (name, piece) in enumerate(sources.slices.items()):
-        keys: dict[str, Any] = {
-            "points": 100 // count + (number < 100 % count),
-            "raises": sorted(set(_raised_in(piece.statements))),
-            "mutation": "required" if _returns_nothing(piece.definition) else None,
-            "skip_raises": [],
-        }
-        found["functions"][name] = keys
-        cases = hangs.get(name) or _typed_cases(sources, name, keys)
-        if isinstance(cases, str):
-            parameters = [parameter.arg for parameter in piece.definition.args.args]
-            example = ", ".join(["rng.randint(1, 9)"] * len(parameters)) + ","
-            blanks = {"name": name, "parameters": ", ".join(parameters), "example": example}
-            found["generators"].append(_GENERATOR.format(**blanks))
-            found["remarks"].append(f"Fill in the generator for {name} in cases.py: {cases}")
-        else:
-            found["remarks"] += _described(cases, Builder(sources, name, 0).domain().in_words())
-    if len(found["generators"]) < count:
-        found["remarks"].append("If a case lies outside the task, rule it out with @precondition.")
-    return json.dumps({**found, "starter": starter_for(sources)}).encode()
-
-
-def _typed_cases(sources: Sources, name: str, keys: dict[str, Any]) -> FunctionCases | str:
-    """Adds to `skip_raises` what the solution raises by accident. Gives the reason if it fails."""
-    functions = sources.settings.functions
-    while True:
-        functions[name] = replace(functions[name], **{k: v for k, v in keys.items() if v})
+    for number, (name, piece) in enumerate(code.slices.items()):
+        functions[name] = FunctionSettings(
+            points=100 // count + (1 if number < 100 % count else 0),
+            raises=sorted(set(_raised_in(piece.statements))),
+            mutation="required" if _returns_nothing(piece.definition) else "note",
+        )
         try:
-            return Builder(sources, name, sources.settings.seed).build()
-        except Unexpected as error:
-            keys["skip_raises"].append(error.kind)
+            if name in hangs:
+                raise NeedsAGenerator(hangs[name])
+            part = _from_type_hints(code, name, functions[name])
+        except NeedsAGenerator as reason:
+            generators.append(_generator(piece.definition))
+            remarks.append(f"Fill in the generator for {name} in cases.py: {reason}")
+        else:
+            functions[name] = part.settings
+            remarks += _described(code, part)
+    if len(generators) < count:
+        remarks.append("If a case lies outside the task, rule it out with @precondition.")
+    return Study(functions, generators, remarks, starter_for(code))
+
+
+def _from_type_hints(code: SecretCode, name: str, settings: FunctionSettings) -> Part:
+    """Its settings have in `skip_raises` whatever the solution raises by accident."""
+    while True:
+        code.settings.functions[name] = settings
+        try:
+            return PartBuilder(code, name, code.settings.seed).build()
+        except UnlistedException as fault:
+            settings = replace(settings, skip_raises=[*settings.skip_raises, fault.exception])
+        except NoTypeHint as fault:
+            raise NeedsAGenerator(fault.problem) from None
+        except ExerciseFault as fault:
+            if isinstance(fault, NoCases) and settings.skip_raises:
+                kinds = " or ".join(settings.skip_raises)
+                raise NeedsAGenerator(f"it raises {kinds} on every generated case.") from None
+            raise NeedsAGenerator(f"{fault.problem} {fault.fix}") from None
         except Fault as fault:
-            kinds, keys["skip_raises"] = keys["skip_raises"], []
-            if kinds and "has no cases" in str(fault):
-                return f"it raises {' or '.join(kinds)} on every generated case."
-            return re.sub(r"^.*?, line \d+: | Write a generator.*", "", str(fault))
+            raise NeedsAGenerator(str(fault)) from None
 
 
-def _described(function: FunctionCases, assumptions: list[str]) -> Iterator[str]:
+def _generator(function: ast.FunctionDef) -> str:
+    parameters = [parameter.arg for parameter in function.args.args]
+    example = ", ".join("rng.randint(1, 9)" for _ in parameters) + ","
+    return _GENERATOR.format(name=function.name, parameters=", ".join(parameters), example=example)
+
+
+def _described(code: SecretCode, part: Part) -> Iterator[str]:
     """The author has to see what will be asked, since only the author knows the task."""
-    calls, name = function.arguments, function.name
-    shown = [
-        calls[0],
-        calls[len(calls) // 2],
-        next((c for c in calls if "-" in "".join(c)), calls[-1]),
-    ]
-    listed = dict.fromkeys(f"{name}({shorten(', '.join(call), 70)})" for call in shown)
-    yield f"{name} has {len(calls)} cases{''.join(f'; {x}' for x in assumptions)}. For example:"
-    yield from (f"    {call}" for call in listed)
-    if skipped := " or ".join(function.settings.skip_raises):
+    name, cases = part.name, [answered.case for answered in part.cases]
+    negative = next((case for case in cases if "-" in "".join(case.written)), cases[-1])
+    domain = domain_of(code.references[name], code.slices[name].source(name))
+    yield "; ".join([f"{name} has {len(cases)} cases", *domain.in_words()]) + ". For example:"
+    for case in dict.fromkeys([cases[0], cases[len(cases) // 2], negative]):
+        yield f"    {call_text(name, case, 70)}"
+    if skipped := " or ".join(part.settings.skip_raises):
         yield (
             f"{name} raises {skipped} on some inputs, which are left out. "
             "If students must raise it too, move it from skip_raises to raises."

@@ -1,79 +1,100 @@
 """The parts of `verify` that need the secret code. This runs only in the isolated process."""
 
 import ast
-import json
 import random
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.authoring.build.part_builder import Builder
-from grader.authoring.build.secret_code import Sources
+from grader.authoring.build.calling import AuthorsVersion, call_text
+from grader.authoring.build.secret_code import SecretCode
 from grader.authoring.build.slicing import Slice
-from grader.authoring.build.suite_builder import place_data
 from grader.authoring.verify.mutants import describe, mutants
-from grader.grading.judge import Key
-from grader.records.showing import shorten
-from grader.records.suite import Suite
+from grader.grading.judge import Judge
+from grader.records.cases import Case
+from grader.records.settings import Limits
+from grader.records.suite import Part, Suite
 
 HEADROOM = 100
 _TIMINGS = 3
 
 
-def inspect(folder: str, suite_file: str) -> bytes:
-    """Findings, the reference as a submission, and its mutants, under another hash seed."""
-    sources, suite = Sources(Path(folder)), Suite.from_json(Path(suite_file).read_bytes())
-    place_data(sources)
-    builders = [Builder(sources, name, suite.seed) for name in suite.functions]
-    found = {
-        "unsteady": [line for builder in builders for line in _unsteady(builder, suite)],
-        "unrun": list(_unrun_lines(builders, suite)),
-        "slow": [line for builder in builders for line in _too_slow(builder, suite)],
-        "solution": _as_submission(sources),
-        "mutants": list(_mutants(sources)),
-    }
-    return json.dumps(found).encode()
+@dataclass(frozen=True)
+class Mutant:
+    function: str  # the one that was changed, which may be a private helper
+    change: str
+    diff: str
+    sources: dict[str, str]  # for each part that should notice it, that part with the change
 
 
-def _unsteady(builder: Builder, suite: Suite) -> Iterator[str]:
-    function = suite.functions[builder.name]
-    key = Key(function, suite.support)
+@dataclass(frozen=True)
+class Inspection:
+    unsteady: list[str]
+    unrun: list[str]
+    slow: list[str]
+    solution: str
+    mutants: list[Mutant]
+
+
+def inspect(folder: Path, suite: Suite) -> Inspection:
+    """Call this under another hash seed than the suite was built with."""
+    code = SecretCode(folder)
+    solutions = [
+        (part, code.version(name, code.references[name])) for name, part in suite.parts.items()
+    ]
+    return Inspection(
+        unsteady=[
+            line
+            for part, solution in solutions
+            for line in _unsteady(Judge(part, suite.support), solution)
+        ],
+        unrun=list(_unrun_lines(code, solutions)),
+        slow=[
+            line
+            for part, solution in solutions
+            for line in _too_slow(part, solution, suite.settings.limits)
+        ],
+        solution=_as_submission(code),
+        mutants=list(_mutants(code)),
+    )
+
+
+def _unsteady(judge: Judge, solution: AuthorsVersion) -> Iterator[str]:
     random.seed()
-    for index in reversed(range(len(function.cases))):
-        if not key.accepts(index, builder.outcome(builder.reference, function.cases[index])):
+    for index, answered in reversed(list(enumerate(judge.part.cases))):
+        if not judge.accepts(index, solution.observe(answered.case)):
             yield (
-                f"{builder.name}({shorten(', '.join(function.arguments[index]), 200)}) gives "
-                "another answer on a second run. Does it depend on set order, chance or state? "
-                "Fix the order in the task, or accept several answers with @comparison."
+                f"{call_text(judge.part.name, answered.case)} gives another answer on a second "
+                "run. Does it depend on set order, chance or state? Fix the order in the task, "
+                "or accept several answers with @comparison."
             )
             return
 
 
-def _unrun_lines(builders: list[Builder], suite: Suite) -> Iterator[str]:
-    slices = builders[0].sources.slices.values()
-    wanted = {
+def _unrun_lines(code: SecretCode, solutions: list[tuple[Part, AuthorsVersion]]) -> Iterator[str]:
+    unrun = {
         (str(piece.file), line)
-        for piece in slices
+        for piece in code.slices.values()
         for statement in piece.statements
         if isinstance(statement, ast.FunctionDef)
         for line in _lines_in(compile(ast.Module([statement], []), "", "exec"))
     }
-    files = {file for file, _ in wanted}
+    files = {file for file, _ in unrun}
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
-        wanted.discard((frame.f_code.co_filename, frame.f_lineno))
-        return trace if wanted and frame.f_code.co_filename in files else None
+        unrun.discard((frame.f_code.co_filename, frame.f_lineno))
+        return trace if unrun and frame.f_code.co_filename in files else None
 
     sys.settrace(trace)
-    for builder in builders:
-        for case in suite.functions[builder.name].cases:
-            builder.outcome(builder.reference, case)
+    for part, solution in solutions:
+        for answered in part.cases:
+            solution.observe(answered.case)
     sys.settrace(None)
-    for file, line in sorted(wanted):
+    for file, line in sorted(unrun):
         text = Path(file).read_bytes().splitlines()[line - 1].decode(errors="replace").strip()
         yield f"{file}, line {line}: no case runs `{text}`. Add one that does, or delete the line."
 
@@ -87,43 +108,42 @@ def _lines_in(code: CodeType) -> Iterator[int]:
             yield from _lines_in(inner)
 
 
-def _too_slow(builder: Builder, suite: Suite) -> Iterator[str]:
-    def seconds(case: bytes) -> float:
+def _too_slow(part: Part, solution: AuthorsVersion, limits: Limits) -> Iterator[str]:
+    def seconds(case: Case) -> float:
         start = time.thread_time()
-        builder.outcome(builder.reference, case)
+        solution.observe(case)
         return time.thread_time() - start
 
-    limits = suite.settings.limits
-    times = [min(seconds(c) for _ in range(_TIMINGS)) for c in suite.functions[builder.name].cases]
-    for what, taken, limit in (
-        ("call", max(times), "call_seconds"),
-        ("calls", sum(times), "function_seconds"),
+    times = [min(seconds(answered.case) for _ in range(_TIMINGS)) for answered in part.cases]
+    for what, taken, key, limit in (
+        ("slowest call", max(times), "call_seconds", limits.call_seconds),
+        ("summed calls", sum(times), "function_seconds", limits.function_seconds),
     ):
-        if taken * HEADROOM > getattr(limits, limit):
+        if taken * HEADROOM > limit:
             yield (
-                f"{builder.name}'s {'slowest' if what == 'call' else 'summed'} {what}: "
-                f"{taken * 1000:.0f} ms, so a slower but right answer could time out. Use smaller "
-                f"cases, or raise {limit} under [limits] to {taken * HEADROOM * 2:.2g}."
+                f"{part.name}'s {what}: {taken * 1000:.0f} ms, so a slower but right answer could "
+                f"time out. Use smaller cases, or raise {key} under [limits] to "
+                f"{taken * HEADROOM * 2:.2g}."
             )
 
 
-def _as_submission(sources: Sources) -> str:
-    statements = {id(s): s for piece in sources.slices.values() for s in piece.statements}
-    first = next(iter(sources.slices.values()))
+def _as_submission(code: SecretCode) -> str:
+    statements = {id(s): s for piece in code.slices.values() for s in piece.statements}
+    first = next(iter(code.slices.values()))
     whole = replace(first, statements=sorted(statements.values(), key=lambda s: s.lineno))
     renamed = (
         f"{name} = {piece.definition.name}\n"
-        for name, piece in sources.slices.items()
+        for name, piece in code.slices.items()
         if name != piece.definition.name
     )
     return whole.source(first.definition.name) + "".join(renamed)
 
 
-def _mutants(sources: Sources) -> Iterator[dict[str, Any]]:
+def _mutants(code: SecretCode) -> Iterator[Mutant]:
     """A graded function's own cases must notice its mutants. A helper's may fall to any caller."""
-    graded = [piece.definition for piece in sources.slices.values()]
+    graded = [piece.definition for piece in code.slices.values()]
     users: dict[ast.FunctionDef, dict[str, Slice]] = {}
-    for name, piece in sources.slices.items():
+    for name, piece in code.slices.items():
         for statement in piece.statements:
             is_own = statement is piece.definition or statement not in graded
             if is_own and isinstance(statement, ast.FunctionDef):
@@ -131,11 +151,11 @@ def _mutants(sources: Sources) -> Iterator[dict[str, Any]]:
     for original, pieces in users.items():
         for mutant in mutants(original):
             change, diff = describe(original, mutant)
-            programs = {
+            sources = {
                 name: replace(
                     piece, statements=[mutant if s is original else s for s in piece.statements]
                 ).source(name)
                 for name, piece in pieces.items()
             }
             if diff:
-                yield {"change": change, "diff": diff, "in": original.name, "programs": programs}
+                yield Mutant(original.name, change, diff, sources)

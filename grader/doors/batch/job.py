@@ -15,7 +15,7 @@ from grader.course.submitting import grade_submission, with_identity
 from grader.doors.pages.rendering import Pages
 from grader.errors import Fault
 from grader.grading.engine import Engine
-from grader.grading.runner import Disturbed
+from grader.grading.workers import Disturbed
 from grader.records.results import Result, brief
 from grader.records.suite import Suite
 from grader.running.sandbox.policy import Confinement

@@ -7,7 +7,7 @@ from contextlib import closing
 from grader.authoring.build.cache import suite_for
 from grader.authoring.plugins import Plugins
 from grader.doors.terminal import say
-from grader.errors import Fault, Unsound
+from grader.errors import Fault
 from grader.files import write_atomically
 
 
@@ -32,13 +32,14 @@ def new(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
+    from grader.authoring.build.faults import Unsound
     from grader.authoring.verify.claims import verify
     from grader.doors.commands.check import open_engine
 
     try:
         engine = open_engine(options.exercise, options.seed, options.unconfined)
     except Unsound as fault:
-        say(f"FAILED  Constant answers fail, and the solution is secret\n{_indented(str(fault))}")
+        say(f"FAILED  {fault.claim}\n{_indented(str(fault))}")
         return 1
     count = 0
     with closing(engine):

@@ -34,7 +34,7 @@ def check_file(
     names = suite.settings.accepted_names
     for name in only or ():
         if name not in names:
-            raise Fault(f"This lab has no function {name}. {suggest(name, suite.functions)}")
+            raise Fault(f"This lab has no function {name}. {suggest(name, suite.parts)}")
     submission = replace(read_file(path, wanted_by(suite)), python2=python2)
     result = grade_submission(
         engine, submission, alone=True, only=[names[name] for name in only or ()]

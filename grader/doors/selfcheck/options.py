@@ -41,8 +41,8 @@ def exit_status(command: Callable[[], int]) -> int:
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = "Free some space, and run the same command again." if full else "Check the path."
-        place = str(error.filename or "")
-        say(visible(f"{place}{': ' * bool(place)}{error.strerror or error}. {fix}"), error=True)
+        place = f"{error.filename}: " if error.filename else ""
+        say(visible(f"{place}{error.strerror or error}. {fix}"), error=True)
     except KeyboardInterrupt:
         return INTERRUPTED
     return MISUSE

@@ -28,8 +28,8 @@ def contents(suite: Suite) -> dict[str, tuple[bytes, str]]:
     assert suite.practice
     settings = suite.settings
     named = f", named like `{settings.file_example}`" if settings.file_example else ""
-    cases = sum(len(function.cases) for function in suite.functions.values())
-    comparisons = [name for name, function in suite.functions.items() if function.comparison]
+    cases = sum(len(function.cases) for function in suite.parts.values())
+    comparisons = [name for name, function in suite.parts.items() if function.comparison]
     holds = f"the self-check: {cases} practice cases with answers, explanations and hints"
     if comparisons:
         holds += f", and the source of the comparison for {', '.join(comparisons)}"

@@ -1,144 +1,98 @@
-"""Faults that can be recognised in any exercise: in names, parameters and returned values."""
+"""Faults in a call that can be recognised in any exercise."""
 
 import re
-from collections.abc import Iterator
-from difflib import get_close_matches
-from typing import Any
 
-from grader.grading.feedback.exceptions import REASSIGNED, Diagnosis, of_error
-from grader.grading.findings import Tally
-from grader.grading.student_code import Program
-from grader.records.encoding import Tree
-from grader.records.showing import kind, show
-from grader.records.suite import FunctionCases, Suite
-from grader.records.values import tag
-from grader.running.worker.interpreter import as_dict
+from grader.grading.evidence import Evidence
+from grader.grading.feedback.exceptions import hint_for_error
+from grader.grading.feedback.hints import Hint
+from grader.grading.feedback.reproducing import Failure
+from grader.grading.feedback.wording import parameter_names
+from grader.grading.student_code import StudentCode
+from grader.records.observations import Observation, Raised, Returned, Stopped
+from grader.records.showing import show, type_in_words
+from grader.records.suite import Part, Suite
+from grader.records.values import Array, Items, Pairs, Value, Written
 
-MISSPELT = "misspelt name"
-MEDDLING = "helper changes its argument"
-REPLACED = "replaced by the stub"
-
-_CONTAINERS = ("list", "tuple", "set", "dict", "iterator", "array")
+_STOP_HINTS = {
+    "call": Hint("endless loop", "Look for a loop whose condition never becomes false."),
+    "total": Hint("too slow", "Look for work that is repeated, such as a loop inside a loop."),
+}
 
 
-def of_absence(function: FunctionCases, program: Program, graded: set[str]) -> Diagnosis | None:
-    """Why a function that the student meant to write was not found."""
-    definitions = program.outline["definitions"]
-    if lines := program.outline["defined_twice"].get(function.name):
-        return Diagnosis(
-            REPLACED,
-            f"The unwritten version on line {lines[-1]} replaces the one on line {lines[-2]}, "
-            "because it comes later. Delete it.",
-        )
-    if function.name in definitions and definitions[function.name]["kind"] == "function":
-        return Diagnosis(
-            REASSIGNED,
-            f"Code outside your functions uses {function.name} as a variable, which replaces the "
-            "function. Give the variable another name.",
-        )
-    spare = {
-        _loosely(name): name
-        for name, definition in definitions.items()
-        if definition["kind"] in ("function", "broken") and name not in graded
-        # Beside the untouched stub, a similar name that is called is only a helper.
-        if function.name not in definitions or name.lower() == function.name.lower()
-    }
-    for wanted in function.names:
-        for near in get_close_matches(_loosely(wanted), spare, n=1, cutoff=0.85):
-            return Diagnosis(
-                MISSPELT,
-                f"Your file defines {spare[near]}. The name must be exactly {function.name}, "
-                "with the same capitals and underscores.",
+def general_hint(
+    evidence: Evidence, failure: Failure, code: StudentCode, suite: Suite
+) -> Hint | None:
+    part, index, observed = evidence.part, failure.calls[-1], failure.observed
+    expected = part.expected(index)
+    match observed.ending, expected.ending:
+        case Stopped(reason), _:
+            return _STOP_HINTS.get(reason)
+        case Raised("TypeError", _, message), _ if not observed.trace and "argument" in message:
+            return _wrong_parameters(part, index)
+        case Raised() as raised, _:
+            line = code.line_at(observed.trace[-1]) if observed.trace else ""
+            return hint_for_error(raised, line, code, suite)
+        case Returned(got), Returned(wanted):
+            return (
+                _argument_not_changed(part, expected, observed)
+                or (_for_none(evidence, wanted, observed.printed) if got is None else None)
+                or _argument_changed(part, observed)
+                or _wrong_container(wanted, got)
             )
-    text = program.outline["texts"][program.main]
-    nested = re.search(rf"^[ \t]+def {function.name}\(", text, re.MULTILINE)
-    if nested and not program.is_stub(function.name):
-        line = text.count("\n", 0, nested.start()) + 1
-        return Diagnosis(
-            "indented definition",
-            f"The def on line {line} is indented, so it belongs to the block above it. "
-            "Start it at the left margin.",
+    return None
+
+
+def _wrong_parameters(part: Part, index: int) -> Hint:
+    text = f"The function must take the parameters ({', '.join(part.parameters)})."
+    if left_out := part.parameters[len(part.cases[index].case.written) :]:
+        text += f" This call leaves out {', '.join(left_out)}, which needs a default."
+    return Hint("wrong parameters", text)
+
+
+def _argument_not_changed(part: Part, expected: Observation, observed: Observation) -> Hint | None:
+    if part.settings.mutation == "required" and expected.changed and not observed.changed:
+        return Hint(
+            "argument not changed",
+            f"The function must change {parameter_names(part, expected.changed)} in place. "
+            "Assigning a new value to the parameter does not change what the caller passed in.",
         )
     return None
 
 
-def _loosely(name: str) -> str:
-    return name.lower().replace("_", "")
-
-
-def of_outcome(
-    run: Tally, index: int, outcome: dict[str, Any], program: Program, suite: Suite
-) -> Diagnosis | None:
-    function = run.key.function
-    expected = as_dict(function.expected[index])
-    if "raised" in outcome:
-        error, message = outcome["raised"][0], outcome.get("message", "")
-        if error == "TypeError" and outcome.get("trace") == [] and "argument" in message:
-            return _wrong_parameters(function, index)
-        line = program.line(*outcome["trace"][-1]) if outcome.get("trace") else ""
-        return of_error(error, message, line, program, suite)
-    if "value" in outcome and "value" in expected:
-        return next(_of_value(run, expected, outcome), None)
+def _argument_changed(part: Part, observed: Observation) -> Hint | None:
+    if part.settings.mutation == "forbidden" and observed.changed:
+        return Hint(
+            "changed argument",
+            f"The function changed {parameter_names(part, observed.changed)}, which belongs to "
+            "the caller. Build a new value, or work on a copy.",
+        )
     return None
 
 
-def _wrong_parameters(function: FunctionCases, index: int) -> Diagnosis:
-    count, all_of_them = len(function.arguments[index]), function.parameters
-    optional = f" This call leaves out {', '.join(all_of_them[count:])}, which needs a default."
-    return Diagnosis(
-        "wrong parameters",
-        f"The function must take the parameters ({', '.join(all_of_them)})."
-        + optional * (count < len(all_of_them)),
+def _for_none(evidence: Evidence, wanted: Value, printed: str) -> Hint | None:
+    endings = (each.ending for each in evidence.as_submitted.wrong.values())
+    returned = {type_in_words(ending.value) for ending in endings if isinstance(ending, Returned)}
+    if others := returned - {"None", type_in_words(wanted)}:
+        return Hint(
+            "wrong type",
+            f"It must always return {type_in_words(wanted)}, but returns None or {min(others)}.",
+        )
+    if wanted is None:
+        return None
+    if _shows(printed, wanted):
+        return Hint(
+            "printed instead of returned",
+            "The function printed something but returned None. Printing only shows a value; "
+            "use return to hand it back.",
+        )
+    return Hint(
+        "missing return",
+        "The function returned None. Check that every path through it ends in a return, and "
+        "that you do not return the result of a method that works in place.",
     )
 
 
-def _of_value(run: Tally, expected: dict[str, Any], outcome: dict[str, Any]) -> Iterator[Diagnosis]:
-    function = run.key.function
-    wanted, got, mutation = expected["value"], outcome["value"], function.settings.mutation
-    if mutation == "required" and "changed" in expected and "changed" not in outcome:
-        yield Diagnosis(
-            "argument not changed",
-            f"The function must change {changed_names(function, expected)} in place. Assigning a "
-            "new value to the parameter does not change what the caller passed in.",
-        )
-    others = {kind(each["value"]) for each in run.wrong.values() if "value" in each}
-    if other_kinds := got is None and others - {"None", kind(wanted)}:
-        yield Diagnosis(
-            "wrong type",
-            f"It must always return {kind(wanted)}, but returns None or {min(other_kinds)}.",
-        )
-    if got is None and wanted is not None:
-        if _shows(outcome.get("printed", ""), wanted):
-            yield Diagnosis(
-                "printed instead of returned",
-                "The function printed something but returned None. Printing only shows a value; "
-                "use return to hand it back.",
-            )
-        yield Diagnosis(
-            "missing return",
-            "The function returned None. Check that every path through it ends in a return, and "
-            "that you do not return the result of a method that works in place.",
-        )
-    if mutation == "forbidden" and "changed" in outcome:
-        yield Diagnosis(
-            "changed argument",
-            f"The function changed {changed_names(function, outcome)}, which belongs to the "
-            "caller. Build a new value, or work on a copy.",
-        )
-    if tag(wanted) in _CONTAINERS and kind(wanted) != kind(got):
-        empty = " Note that {} is an empty dict; an empty set is set()." * (
-            tag(wanted) == "set" and got == ["dict", [], []]
-        )
-        yield Diagnosis(
-            "wrong container type",
-            f"The function must return {kind(wanted)}, and {kind(got)} is not {kind(wanted)}, "
-            f"even with the same contents.{empty}"
-            if tag(got) in (*_CONTAINERS, "other")
-            else f"The function must return {kind(wanted)}, not {kind(got)}.",
-        )
-
-
-def _shows(printed: str, value: Tree) -> bool:
+def _shows(printed: str, value: Value) -> bool:
     """Whether the value is among what was printed, as opposed to mere debugging."""
 
     def words(text: str) -> set[str]:
@@ -148,6 +102,14 @@ def _shows(printed: str, value: Tree) -> bool:
     return bool(printed.strip()) and words(show(value)) <= words(printed)
 
 
-def changed_names(function: FunctionCases, outcome: dict[str, Any]) -> str:
-    positions = {position for position, _ in outcome["changed"]}
-    return " and ".join(name for n, name in enumerate(function.parameters) if n in positions)
+def _wrong_container(wanted: Value, got: Value) -> Hint | None:
+    right, wrong = type_in_words(wanted), type_in_words(got)
+    if right == wrong or not isinstance(wanted, Items | Pairs | Array):
+        return None
+    if not isinstance(got, Items | Pairs | Array | Written):
+        return Hint("wrong container type", f"The function must return {right}, not {wrong}.")
+    text = f"The function must return {right}, and {wrong} is not {right}, "
+    text += "even with the same contents."
+    if isinstance(wanted, Items) and wanted.kind == "set" and got == Pairs([]):
+        text += " Note that {} is an empty dict; an empty set is set()."
+    return Hint("wrong container type", text)

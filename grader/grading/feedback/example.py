@@ -1,135 +1,106 @@
-"""Puts one failing call into words."""
+"""Puts one failing call into words, with a snippet that makes it."""
 
 import json
 from keyword import iskeyword
-from typing import Any
 
-from grader.grading.feedback.diagnosis import changed_names
-from grader.grading.judge import Key
+from grader.grading.evidence import Evidence
+from grader.grading.feedback.differences import difference, side_by_side
+from grader.grading.feedback.reproducing import Failure
+from grader.grading.feedback.wording import parameter_names, what_happened
+from grader.records.observations import Observation, Raised, Returned
 from grader.records.results import Example
 from grader.records.settings import Limits
-from grader.records.showing import difference, shorten, show, side_by_side
-from grader.records.suite import FunctionCases
+from grader.records.showing import shorten, show
+from grader.records.suite import Part
 from grader.running.source.reader import module_name
-from grader.running.worker.interpreter import as_dict
-
-_STOPS = {
-    "call": "did not finish in time (the limit is {call_seconds:g} s a call)",
-    "total": "was too slow (the limit is {function_seconds:g} s for all calls together)",
-    "asleep": "waited or slept for too long",
-    "memory": "ran out of memory (the limit is {memory_mb} MB)",
-    "threads": "started too many threads",
-    "disk": "wrote too much to disk",
-    "flood": "wrote to the grader's own channel",
-    "died": "ended its process",
-    "killed": "was killed",
-}
-_SEGFAULTS = (-11, 0xC0000005, 0xC00000FD)
 
 
-def what_stopped(reason: str, limits: Limits, exit_status: int = 0) -> str:
-    if reason == "died" and exit_status in _SEGFAULTS:
-        return "crashed Python itself"
-    return _STOPS[reason].format(**vars(limits))
-
-
-def what_happened(outcome: dict[str, Any], limits: Limits, digits: int = 12) -> str:
-    """The value as Python writes it, or else a phrase that follows the function's name."""
-    if "value" in outcome:
-        return show(outcome["value"], digits)
-    if "stopped" in outcome:
-        return what_stopped(outcome["stopped"], limits, outcome.get("exit_status", 0))
-    if "too_large" in outcome:
-        return f"returned a value that {outcome['too_large']}"
-    if outcome["raised"] == ["MemoryError"]:
-        return what_stopped("memory", limits)
-    if outcome["raised"] == ["SystemExit"]:
-        return "called exit()"
-    message = outcome.get("message")
-    return f"raised {outcome['raised'][0].lstrip('.')}" + (f": {message}" if message else "")
-
-
-def example(
-    key: Key,
-    limits: Limits,
-    main: str,
-    name: str,
-    indexes: list[int],
-    outcome: dict[str, Any],
-    omit: bool,
-) -> Example:
-    """`indexes` are the calls that it takes to see the failure: nearly always just one."""
-    function, index = key.function, indexes[-1]
-    expected = as_dict(function.expected[index])
-    calls = [_call(function, name, each, omit) for each in indexes]
-    for digits in (12, 17):
-        wanted, got = (_in_full(function, x, limits, digits) for x in (expected, outcome))
+def example(evidence: Evidence, failure: Failure, main_file: str, limits: Limits) -> Example:
+    part, index = evidence.part, failure.calls[-1]
+    for digits in (12, 17):  # more only if it takes more to see the difference
+        wanted = _expected_in_words(part, index, limits, digits)
+        got = what_happened(failure.observed, limits, digits)
+        got += _changes_in_words(part, failure.observed, digits)
         if wanted != got:
             break
-    wanted = wanted.replace("raised ", "raises ", 1) if "raised" in expected else wanted
-    shown = side_by_side(wanted, got)
+    shown_expected, shown_actual = side_by_side(wanted, got)
     return {
-        "check": function.check_of(index).name,
-        "call": calls[-1],
-        "arguments": _arguments(function, index, omit),
-        "expected": shown[0],
-        "actual": shown[1],
-        "difference": _difference(key, index, expected, outcome),
-        "printed": outcome.get("printed", ""),
-        "explanation": json.loads(function.explanations[index]),
-        "snippet": _snippet(function, main, name, indexes, omit, wanted),
+        "check": part.check_names[index],
+        "call": _call(evidence, index),
+        "arguments": _arguments(evidence, index),
+        "expected": shown_expected,
+        "actual": shown_actual,
+        "difference": _difference(evidence, index, failure.observed),
+        "printed": failure.observed.printed,
+        "explanation": json.loads(part.cases[index].explanation),
+        "snippet": _snippet(evidence, failure.calls, main_file, wanted),
     }
 
 
-def _in_full(function: FunctionCases, outcome: dict[str, Any], limits: Limits, digits: int) -> str:
-    text = what_happened(outcome, limits, digits)
-    if function.settings.mutation != "note":
-        for position, value in outcome.get("changed", ()):
-            name = "".join(function.parameters[position : position + 1])
-            text += f", and {name} becomes {show(value, digits)}"
-    return text
+def _expected_in_words(part: Part, index: int, limits: Limits, digits: int) -> str:
+    expected = part.expected(index)
+    if isinstance(expected.ending, Raised):
+        text = f"raises {expected.ending.name}"
+    else:
+        text = what_happened(expected, limits, digits)
+    return text + _changes_in_words(part, expected, digits)
 
 
-def _difference(key: Key, index: int, expected: dict[str, Any], outcome: dict[str, Any]) -> str:
-    if key.result_agrees(index, outcome):
-        if key.function.settings.mutation == "forbidden" and "changed" in outcome:
-            return f"The result is right, but {changed_names(key.function, outcome)} was changed."
-        return "The arguments do not end up as they should."
-    if "value" not in expected or "value" not in outcome:
+def _changes_in_words(part: Part, observed: Observation, digits: int) -> str:
+    if part.settings.mutation == "note":
         return ""
-    if key.accept:
+    return "".join(
+        f", and {parameter_names(part, [position])} becomes {show(value, digits)}"
+        for position, value in observed.changed.items()
+    )
+
+
+def _difference(evidence: Evidence, index: int, observed: Observation) -> str:
+    part = evidence.part
+    if evidence.judge.accepts_ending(index, observed):
+        if part.settings.mutation == "forbidden" and observed.changed:
+            return (
+                f"The result is right, but {parameter_names(part, observed.changed)} was changed."
+            )
+        return "The arguments do not end up as they should."
+    expected = part.expected(index).ending
+    if not (isinstance(expected, Returned) and isinstance(observed.ending, Returned)):
+        return ""
+    if part.comparison:
         return (
             "This task can have several right answers. One is shown, and yours is not among them."
         )
-    return difference(expected["value"], outcome["value"], key.tolerance)
+    return difference(expected.value, observed.ending.value, part.settings.tolerance)
 
 
-def _arguments(function: FunctionCases, index: int, omit: bool) -> list[tuple[str, str]]:
-    values = function.arguments[index]
-    extra = (f"argument {n + 1}" for n in range(len(function.parameters), len(values)))
-    pairs = zip([*function.parameters, *extra], values, strict=False)
-    return [pair for pair in pairs if not (omit and pair[0] in function.settings.may_omit)]
+def _arguments(evidence: Evidence, index: int) -> list[tuple[str, str]]:
+    """Each argument that the student's function is given: its name, and its value as source."""
+    part = evidence.part
+    values = part.cases[index].case.written
+    extra = (f"argument {n + 1}" for n in range(len(part.parameters), len(values)))
+    left_out = part.settings.may_omit if evidence.callee.is_short else []
+    pairs = zip([*part.parameters, *extra], values, strict=False)
+    return [(name, value) for name, value in pairs if name not in left_out]
 
 
-def _call(function: FunctionCases, name: str, index: int, omit: bool) -> str:
-    return f"{name}({', '.join(value for _, value in _arguments(function, index, omit))})"
+def _call(evidence: Evidence, index: int) -> str:
+    values = (value for _, value in _arguments(evidence, index))
+    return f"{evidence.callee.name}({', '.join(values)})"
 
 
-def _snippet(
-    function: FunctionCases, main: str, name: str, indexes: list[int], omit: bool, wanted: str
-) -> str:
+def _snippet(evidence: Evidence, calls: list[int], main_file: str, wanted: str) -> str:
     """Arguments stay inside the call, so that they cannot hide a global that is used by mistake."""
-    module = module_name(main)
+    name, module = evidence.callee.name, module_name(main_file)
+    lines = list(evidence.part.imports)
     if module.isidentifier() and not iskeyword(module):
-        lines = [f"from {module} import {name}"]
+        lines += [f"from {module} import {name}", ""]
     else:
-        lines = ["import runpy", f"{name} = runpy.run_path({main!r})[{name!r}]"]
-    lines = [*function.imports, *lines, ""]
-    lines += [f"{_call(function, name, i, omit)}  # an earlier call" for i in indexes[:-1]]
-    arguments = _arguments(function, indexes[-1], omit)
+        lines += ["import runpy", f"{name} = runpy.run_path({main_file!r})[{name!r}]", ""]
+    lines += [f"{_call(evidence, earlier)}  # an earlier call" for earlier in calls[:-1]]
+    arguments = _arguments(evidence, calls[-1])
     listed = "".join(f"    {value},  # {parameter}\n" for parameter, value in arguments)
     lines.append(f"print('expected:', {shorten(wanted, 1000)!r})")
-    if function.settings.mutation == "note":
+    if evidence.part.settings.mutation == "note":
         lines += [f"result = {name}(\n{listed})", "print('returned:', repr(result))"]
     else:
         lines += [f"arguments = [\n{listed}]", f"print('returned:', repr({name}(*arguments)))"]

@@ -2,25 +2,14 @@
 
 import builtins
 import re
-from typing import NamedTuple
 
-from grader.grading.student_code import Program
+from grader.grading.feedback.hints import IMPORT, PYTHON2, REASSIGNED, REFUSAL, TABS, Hint
+from grader.grading.student_code import Skipped, StudentCode
+from grader.records.observations import Raised
+from grader.records.outline import Definition
 from grader.records.suite import Suite
 from grader.running.source.reader import module_name
-from grader.running.worker.protocol import Trouble
 from grader.running.worker.refusals import GraderRefusal
-
-
-class Diagnosis(NamedTuple):
-    name: str
-    hint: str
-
-
-PYTHON2 = "Python 2"
-TABS = "tabs mixed with spaces"
-IMPORT = "import not available"
-REFUSAL = "refused action"
-REASSIGNED = "name reused at the top level"
 
 _VIEWS = "dict_keys|dict_values|dict_items|map|filter|zip"
 _PYTHON2_ERRORS = {
@@ -39,12 +28,10 @@ _PYTHON2_SYNTAX = re.compile(
 )
 _IMPORT_ERRORS = ("ModuleNotFoundError", "ImportError")
 _BY_KIND = {
-    "TabError": Diagnosis(TABS, "The indentation mixes tabs and spaces. Use only spaces."),
-    "PermissionError": Diagnosis(
-        REFUSAL, str(GraderRefusal("reach anything outside its own folder"))
-    ),
-    "EOFError": Diagnosis("asks for input", "Nobody is there to answer input() during grading."),
-    "RecursionError": Diagnosis(
+    "TabError": Hint(TABS, "The indentation mixes tabs and spaces. Use only spaces."),
+    "PermissionError": Hint(REFUSAL, str(GraderRefusal("reach anything outside its own folder"))),
+    "EOFError": Hint("asks for input", "Nobody is there to answer input() during grading."),
+    "RecursionError": Hint(
         "endless recursion",
         "The calls never end. Check that there is a case with no further call, and that each "
         "call gets an argument that is nearer to it.",
@@ -52,27 +39,28 @@ _BY_KIND = {
 }
 
 
-def of_trouble(trouble: Trouble, program: Program, suite: Suite) -> Diagnosis | None:
+def hint_for_skipped(skipped: Skipped, code: StudentCode, suite: Suite) -> Hint | None:
     """For a top-level statement that could not be compiled or run."""
-    line = program.line(trouble["file"], trouble["line"])
-    found = of_error(trouble["kind"], trouble["message"], line, program, suite)
-    if not found and trouble["kind"] == "SyntaxError" and _PYTHON2_SYNTAX.search(line):
-        return Diagnosis(PYTHON2, "This line is Python 2 syntax, and this lab runs on Python 3.")
+    if not isinstance(skipped.cause, Raised):
+        return None
+    line = code.line_at(skipped.place)
+    found = hint_for_error(skipped.cause, line, code, suite)
+    if not found and skipped.cause.name == "SyntaxError" and _PYTHON2_SYNTAX.search(line):
+        return Hint(PYTHON2, "This line is Python 2 syntax, and this lab runs on Python 3.")
     return found
 
 
-def of_error(
-    kind: str, message: str, line: str, program: Program, suite: Suite
-) -> Diagnosis | None:
-    """`line` is the student's line that raised it."""
+def hint_for_error(error: Raised, line: str, code: StudentCode, suite: Suite) -> Hint | None:
+    """`line` is the student's line that raised it. The messages read here are Python's own."""
+    kind, message = error.name, error.message
     for pattern, advice in _PYTHON2_ERRORS.items():
         if found := re.search(pattern, message):
             word = next(filter(None, found.groups()))
-            return Diagnosis(PYTHON2, f"This looks like Python 2: {advice.format(word)}.")
+            return Hint(PYTHON2, f"This looks like Python 2: {advice.format(word)}.")
     if kind == GraderRefusal.__name__:
-        return Diagnosis(REFUSAL, message)
+        return Hint(REFUSAL, message)
     if kind == "SyntaxError" and re.match("invalid (non-printable )?character", message):
-        return Diagnosis(
+        return Hint(
             "pasted character",
             "This line has a character that only looks like a space, a quote or a minus sign. "
             "That comes from pasting out of a web page or a document: type it again.",
@@ -80,26 +68,22 @@ def of_error(
     if kind in _IMPORT_ERRORS:
         return _of_import(message, suite)
     if kind == "NameError" and (undefined := re.search(r"name '(\w+)'", message)):
-        return _of_undefined(undefined[1], program, suite)
+        return _of_undefined(undefined[1], code, suite)
     if kind == "TypeError" and message.endswith("object is not callable"):
-        return _of_hidden_builtin(line, program)
+        return _of_hidden_builtin(line, code)
     return _BY_KIND.get(kind)
 
 
-def _of_undefined(name: str, program: Program, suite: Suite) -> Diagnosis | None:
-    definition = program.definition(name)
-    for trouble in program.troubles:
-        source = definition or program.definition("*")
-        if trouble["kind"] in _IMPORT_ERRORS and source and trouble["line"] == source["first_line"]:
-            return _of_import(trouble["message"], suite)
-    if definition and definition["kind"] == "broken":
-        line = definition["first_line"]
-        return Diagnosis(
-            "broken helper", f"{name}, from line {line}, has a syntax error. Fix that."
-        )
+def _of_undefined(name: str, code: StudentCode, suite: Suite) -> Hint | None:
+    definition = code.definition(name)
+    if failed := _failed_import(definition or code.definition("*"), code):
+        return _of_import(failed.message, suite)
+    if definition and definition.kind == "broken":
+        line = definition.first_line
+        return Hint("broken helper", f"{name}, from line {line}, has a syntax error. Fix that.")
     for file, text in suite.support.items():
         if not definition and re.search(rf"^(def|class) {name}\b", text, re.MULTILINE):
-            return Diagnosis(
+            return Hint(
                 "import left out",
                 f"{name} comes from the course's {module_name(file)} module. Keep the starter's "
                 "imports at the top of your file.",
@@ -107,24 +91,30 @@ def _of_undefined(name: str, program: Program, suite: Suite) -> Diagnosis | None
     return None
 
 
-def _of_hidden_builtin(line: str, program: Program) -> Diagnosis | None:
+def _failed_import(definition: Definition | None, code: StudentCode) -> Raised | None:
+    causes = (each.cause for each in code.skipped if definition and definition.holds(each.place))
+    errors = (cause for cause in causes if isinstance(cause, Raised))
+    return next((error for error in errors if error.name in _IMPORT_ERRORS), None)
+
+
+def _of_hidden_builtin(line: str, code: StudentCode) -> Hint | None:
     for name in re.findall(r"(?<![.\w])(\w+)\(", line):
-        definition = program.definition(name)
-        if hasattr(builtins, name) and definition and definition["kind"] == "other":
-            return Diagnosis(
+        definition = code.definition(name)
+        if hasattr(builtins, name) and definition and definition.kind == "other":
+            return Hint(
                 REASSIGNED,
-                f"Line {definition['first_line']} makes {name} a variable. That hides Python's "
+                f"Line {definition.first_line} makes {name} a variable. That hides Python's "
                 f"{name}() in the whole file. Give the variable another name.",
             )
     return None
 
 
-def _of_import(message: str, suite: Suite) -> Diagnosis:
+def _of_import(message: str, suite: Suite) -> Hint:
     found, libraries = re.match(r"No module named '(\w+)'", message), suite.settings.libraries
     if found and any(found[1] == name.partition(".")[0] for name in libraries):
-        return Diagnosis(IMPORT, f"Grading has {found[1]}, but this Python does not. Install it.")
+        return Hint(IMPORT, f"Grading has {found[1]}, but this Python does not. Install it.")
     allowed = "".join(f", {name}" for name in libraries)
-    return Diagnosis(
+    return Hint(
         IMPORT,
         f"An import failed ({message}). Grading has only the standard library{allowed}, the "
         "course's own modules and the files that you hand in.",

@@ -2,78 +2,100 @@
 
 from itertools import combinations
 
-from grader.grading.findings import Tally
+from grader.grading.evidence import Evidence
+from grader.grading.judge import Judge
+from grader.records.observations import Observation
 from grader.records.suite import KnownMistake
+
+Wrong = dict[int, Observation]  # by the case's index
 
 _FEWEST_IN_COMMON = 3
 
 
-def known_mistake(tally: Tally) -> KnownMistake | None:
-    if tally.unknown:
+def known_mistake(evidence: Evidence) -> KnownMistake | None:
+    if evidence.own_faults.untried:
         return None
-    mistakes = [m for m in tally.key.function.mistakes if m.wrong.keys() & tally.wrong.keys()]
+    if evidence.beside_stand_ins:
+        return _beside_faulty_helpers(evidence)
+    if evidence.faulty_helpers:  # its wrong answers are not only its own
+        return None
+    return matching_mistake(evidence.judge, evidence.as_submitted.wrong)
+
+
+def matching_mistake(judge: Judge, wrong: Wrong) -> KnownMistake | None:
+    """The mistake that gives these wrong answers: alone, in several versions, or with another."""
+    mistakes = [mistake for mistake in judge.part.mistakes if mistake.wrong.keys() & wrong.keys()]
     for mistake in mistakes:
-        if mistake.wrong.keys() == tally.wrong.keys() and _explain(tally, [mistake]):
+        if mistake.wrong.keys() == wrong.keys() and _account_for(judge, wrong, [mistake]):
             return mistake
-    return _between_versions(tally, mistakes) or _one_of_two(tally, mistakes)
+    return _between_versions(judge, wrong, mistakes) or _one_of_two(judge, wrong, mistakes)
 
 
-def beside_faulty_helpers(run: Tally, rerun: Tally) -> KnownMistake | None:
+def _beside_faulty_helpers(evidence: Evidence) -> KnownMistake | None:
     """The rerun tells which cases are its own fault, and the first run what it gave on them."""
-    if rerun.unknown:
-        return None
-    seen = {index: run.wrong[index] for index in rerun.wrong if index in run.wrong}
-    if len(seen) == len(rerun.wrong) and (mistake := known_mistake(Tally(run.key, seen))):
+    judge, own, first_run = evidence.judge, evidence.own_faults.wrong, evidence.as_submitted.wrong
+    given = {index: first_run[index] for index in own if index in first_run}
+    if len(given) == len(own) and (mistake := matching_mistake(judge, given)):
         return mistake
-    return _only(
-        [
-            mistake
-            for mistake in run.key.function.mistakes
-            if mistake.wrong.keys() == rerun.wrong.keys()
-            and 2 * sum(run.key.alike(mistake.wrong[i], seen[i]) for i in seen) > len(rerun.wrong)
-        ]
-    )
+
+    def fits_most(mistake: KnownMistake) -> bool:
+        agreeing = sum(judge.alike(mistake.wrong[index], each) for index, each in given.items())
+        return agreeing > len(own) / 2
+
+    on_these_cases = (m for m in judge.part.mistakes if m.wrong.keys() == own.keys())
+    return _if_one_hint(list(filter(fits_most, on_these_cases)))
 
 
-def _explain(tally: Tally, mistakes: list[KnownMistake]) -> bool:
-    """Whether every wrong outcome is what one of these mistakes gives."""
+def _account_for(judge: Judge, wrong: Wrong, mistakes: list[KnownMistake]) -> bool:
+    """Whether every wrong observation is what one of these mistakes gives."""
     return all(
-        any(index in m.wrong and tally.key.alike(m.wrong[index], outcome) for m in mistakes)
-        for index, outcome in tally.wrong.items()
+        any(index in m.wrong and judge.alike(m.wrong[index], observed) for m in mistakes)
+        for index, observed in wrong.items()
     )
 
 
-def _between_versions(tally: Tally, mistakes: list[KnownMistake]) -> KnownMistake | None:
-    """A mistake that depends on order fails on other cases in each student's hands."""
+def _between_versions(
+    judge: Judge, wrong: Wrong, mistakes: list[KnownMistake]
+) -> KnownMistake | None:
+    """A mistake that depends on order fails on other cases in each student's hands.
+
+    It matches if the student fails wherever all its versions do, and only as some version does.
+    """
     found = []
     for hint in dict.fromkeys(mistake.hint for mistake in mistakes):
-        versions = [m for m in tally.key.function.mistakes if m.hint == hint and m.wrong]
-        always = set.intersection(*(set(version.wrong) for version in versions))
+        versions = [m for m in judge.part.mistakes if m.hint == hint and m.wrong]
+        always_wrong = set.intersection(*(set(version.wrong) for version in versions))
         enough = max(_FEWEST_IN_COMMON, min(len(version.wrong) for version in versions) / 2)
-        if len(versions) > 1 and always <= tally.wrong.keys() and len(tally.wrong) >= enough:
-            closest = max(versions, key=lambda m: len(m.wrong.keys() & tally.wrong.keys()))
-            found += [closest] if _explain(tally, versions) else []
-    return _only(found)
+        if len(versions) < 2 or len(wrong) < enough or not always_wrong <= wrong.keys():
+            continue
+        if _account_for(judge, wrong, versions):
+            found.append(max(versions, key=lambda m: len(m.wrong.keys() & wrong.keys())))
+    return _if_one_hint(found)
 
 
-def _one_of_two(tally: Tally, mistakes: list[KnownMistake]) -> KnownMistake | None:
-    """Two mistakes at once. Where both bite, anything can result; each must bite alone too."""
-    inside = [mistake for mistake in mistakes if mistake.wrong.keys() < tally.wrong.keys()]
+def _one_of_two(judge: Judge, wrong: Wrong, mistakes: list[KnownMistake]) -> KnownMistake | None:
+    """The student made two mistakes at once, and this is one of them.
+
+    On a case that both get wrong, the two together can give anything. So each of them has to be
+    recognised on cases that only it gets wrong.
+    """
+
+    def shows_alone(mistake: KnownMistake, other: KnownMistake) -> bool:
+        alone = mistake.wrong.keys() - other.wrong.keys()
+        return len(alone) > 1 and all(judge.alike(mistake.wrong[i], wrong[i]) for i in alone)
+
+    partial = [mistake for mistake in mistakes if mistake.wrong.keys() < wrong.keys()]
     pairs = [
-        (one, other)
-        for one, other in combinations(inside, 2)
-        if one.wrong.keys() | other.wrong.keys() == tally.wrong.keys()
-        and _bites_alone(tally, one, other)
-        and _bites_alone(tally, other, one)
+        {one.hint, other.hint}
+        for one, other in combinations(partial, 2)
+        if one.wrong.keys() | other.wrong.keys() == wrong.keys()
+        and shows_alone(one, other)
+        and shows_alone(other, one)
     ]
-    certain = [m for m in inside if pairs and all(m.hint in (a.hint, b.hint) for a, b in pairs)]
+    in_every_pair = set.intersection(*pairs) if pairs else set()
+    certain = [mistake for mistake in partial if mistake.hint in in_every_pair]
     return max(certain, key=lambda mistake: len(mistake.wrong), default=None)
 
 
-def _bites_alone(tally: Tally, mistake: KnownMistake, other: KnownMistake) -> bool:
-    alone = mistake.wrong.keys() - other.wrong.keys()
-    return len(alone) > 1 and all(tally.key.alike(mistake.wrong[i], tally.wrong[i]) for i in alone)
-
-
-def _only(mistakes: list[KnownMistake]) -> KnownMistake | None:
+def _if_one_hint(mistakes: list[KnownMistake]) -> KnownMistake | None:
     return mistakes[0] if len({mistake.hint for mistake in mistakes}) == 1 else None

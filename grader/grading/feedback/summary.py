@@ -1,61 +1,50 @@
-"""One submission's result: its functions, and what concerns the file as a whole."""
+"""One piece of work's result: its functions, and notices on the file as a whole."""
 
 from collections.abc import Iterator
 
-from grader.grading.feedback import diagnosis, exceptions
-from grader.grading.student_code import STOPPED, UNTRIED, Program
-from grader.records.notices import for_staff, for_student
-from grader.records.results import CREDITED, FunctionResult, Result, total, with_notices
+from grader.grading.feedback import hints
+from grader.grading.feedback.describing import Described
+from grader.grading.feedback.exceptions import hint_for_skipped
+from grader.grading.feedback.wording import what_stopped
+from grader.grading.student_code import Skipped, StudentCode
+from grader.records.notices import Notice, for_staff, for_student
+from grader.records.observations import Stopped
+from grader.records.results import CREDITED, Result, total, with_notices
 from grader.records.showing import shorten
 from grader.records.suite import Suite
 from grader.records.work import Work
-from grader.running.worker.protocol import Trouble
 
-_MAX_TROUBLES = 10
+_MAX_SKIPPED_SHOWN = 10
+_SLIPS = (hints.MISSPELT, hints.REPLACED, hints.REASSIGNED, hints.TABS)
 
 
-def unreadable(suite: Suite, file: str, problem: str) -> Result:
+def ungraded(suite: Suite, file: str, problem: str) -> Result:
     """Its score stays blank: a zero would say that the work was looked at."""
-    result: Result = {**_result(suite, file), "problem": problem}
+    result: Result = {**_blank(suite, file), "problem": problem}
     return with_notices(result, [for_staff("unreadable", problem)])
 
 
-def graded(
-    suite: Suite, submission: Work, program: Program, functions: list[FunctionResult]
-) -> Result:
-    troubles = [*program.outline["syntax_errors"], *program.troubles]
-    shown = [program.what_broke(function) for function in suite.functions.values()]
-    loose = sorted((t for t in troubles if t not in shown), key=lambda t: (t["file"], t["line"]))
-    warnings = [_skipped(trouble, program, suite) for trouble in loose[:_MAX_TROUBLES]]
-    if len(loose) > _MAX_TROUBLES:
-        warnings.append(f"{len(loose) - _MAX_TROUBLES} more statements were skipped.")
-    for name, lines in program.outline["defined_twice"].items():
-        listed = shorten(", ".join(map(str, lines)), 60)
-        warnings.append(f"{name} is defined more than once (lines {listed}). Only the last counts.")
-    survey = {
-        name: program.survey[name] for name in suite.settings.survey if name in program.survey
-    }
-    if unanswered := list(_unanswered(suite, survey)):
-        warnings.append(f"The survey has no answer for {', '.join(unanswered)}.")
+def graded(suite: Suite, work: Work, code: StudentCode, parts: list[Described]) -> Result:
     result: Result = {
-        **_result(suite, submission.main),
-        "score": total([function["score"] for function in functions]),
-        "survey": survey,
-        "functions": functions,
+        **_blank(suite, work.main),
+        "score": total([part.result["score"] for part in parts]),
+        "survey": {
+            name: code.survey[name] for name in suite.settings.survey if name in code.survey
+        },
+        "functions": [part.result for part in parts],
     }
-    attention = _for_a_person(suite, program, troubles, functions, submission.python2)
-    notices = [for_student("statement-skipped", text) for text in warnings]
-    return with_notices(result, [*notices, *(for_staff("slip", text) for text in attention)])
+    notices = [*_for_the_student(suite, code), *_for_a_person(suite, work, code, parts)]
+    return with_notices(result, notices)
 
 
-def _result(suite: Suite, file: str) -> Result:
+def _blank(suite: Suite, file: str) -> Result:
     return {
         "student": "",
         "name": "",
         "section": "",
         "file": file,
         "score": None,
-        "max_score": total([round(f.settings.points, 2) for f in suite.functions.values()]),
+        "max_score": total([round(part.settings.points, 2) for part in suite.parts.values()]),
         "report": None,
         "problem": None,
         "notices": [],
@@ -68,50 +57,71 @@ def _result(suite: Suite, file: str) -> Result:
     }
 
 
-def _skipped(trouble: Trouble, program: Program, suite: Suite) -> str:
-    place = f"Line {trouble['line']}"
-    if trouble["file"] != program.main:
-        place += f" of {trouble['file']}"
-    if trouble["kind"] == STOPPED:
-        return f"{place} was skipped, because it {trouble['message']}."
-    if trouble["kind"] == UNTRIED:
+def _for_the_student(suite: Suite, code: StudentCode) -> Iterator[Notice]:
+    shown_with_a_part = [code.broken_definition(part) for part in suite.parts.values()]
+    loose = [skipped for skipped in code.skipped if skipped not in shown_with_a_part]
+    loose.sort(key=lambda skipped: skipped.place)
+    for skipped in loose[:_MAX_SKIPPED_SHOWN]:
+        yield for_student("statement-skipped", _why_skipped(skipped, code, suite))
+    if (more := len(loose) - _MAX_SKIPPED_SHOWN) > 0:
+        yield for_student("statement-skipped", f"{more} more statements were skipped.")
+    for name, lines in code.outline.defined_twice.items():
+        listed = shorten(", ".join(map(str, lines)), 60)
+        text = f"{name} is defined more than once (lines {listed}). Only the last counts."
+        yield for_student("defined-twice", text)
+    if unanswered := ", ".join(_unanswered(suite, code.survey)):
+        yield for_student("survey-unanswered", f"The survey has no answer for {unanswered}.")
+
+
+def _why_skipped(skipped: Skipped, code: StudentCode, suite: Suite) -> str:
+    place, cause = f"Line {skipped.place.line}", skipped.cause
+    if skipped.place.file != code.main:
+        place += f" of {skipped.place.file}"
+    if cause is None:
         return f"{place} was skipped, because several lines like it had to be stopped."
-    if trouble["kind"] == "SystemExit":
+    if isinstance(cause, Stopped):
+        return f"{place} was skipped, because it {what_stopped(cause, suite.settings.limits)}."
+    if cause.name == "SystemExit":
         return f"{place} was skipped, because it calls exit()."
-    found = exceptions.of_trouble(trouble, program, suite)
-    cause = found.hint if found else f"{trouble['kind']}: {trouble['message']}"
-    return f"{place} was skipped. {cause}"
+    if hint := hint_for_skipped(skipped, code, suite):
+        return f"{place} was skipped. {hint.text}"
+    return f"{place} was skipped. {cause.name}: {cause.message}"
 
 
-def _unanswered(suite: Suite, survey: dict[str, str]) -> Iterator[str]:
+def _unanswered(suite: Suite, answers: dict[str, str]) -> Iterator[str]:
     for name, rule in suite.settings.survey.items():
-        is_answered = name in survey if rule == "may-be-empty" else survey.get(name, "").strip()
+        is_answered = name in answers if rule == "may-be-empty" else answers.get(name, "").strip()
         if rule != "optional" and not is_answered:
             yield name
 
 
 def _for_a_person(
-    suite: Suite,
-    program: Program,
-    troubles: list[Trouble],
-    functions: list[FunctionResult],
-    python2: bool,
-) -> Iterator[str]:
-    lost = [function for function in functions if function["status"] not in CREDITED]
-    in_functions = {function["mistake"] for function in lost}
-    found = (exceptions.of_trouble(trouble, program, suite) for trouble in troubles)
-    at_the_top = {each.name for each in found if each}
-    undefined = any(f["status"] == "missing" or "NameError" in f["summary"] for f in lost)
-    if exceptions.IMPORT in in_functions or (exceptions.IMPORT in at_the_top and undefined):
-        yield "An import that is not available may have cost points."
-    if exceptions.PYTHON2 in in_functions and not python2:
-        yield "Python 2 code cost points. If the course uses Python 2, grade with --python2."
-    if exceptions.REFUSAL in in_functions | at_the_top:
-        yield "The code tried something that confinement refuses."
-    for fault in (diagnosis.MISSPELT, diagnosis.REPLACED, exceptions.REASSIGNED, exceptions.TABS):
-        if names := [function["name"] for function in lost if function["mistake"] == fault]:
-            yield f"A slip ({fault}) cost the points of {shorten(', '.join(names), 100)}."
-    if names := [each["name"] for each in lost if each["mistake"] == diagnosis.MEDDLING]:
-        yield f"A helper that changes its argument may have cost the points of {', '.join(names)}."
-    if len(functions) > 1 and not any(function["score"] for function in functions):
-        yield "Nothing earned a point. Is this the work that was meant?"
+    suite: Suite, work: Work, code: StudentCode, parts: list[Described]
+) -> Iterator[Notice]:
+    lost = [part for part in parts if part.result["status"] not in CREDITED]
+    skipped_hints = (hint_for_skipped(skipped, code, suite) for skipped in code.skipped)
+    at_the_top = {hint.fault for hint in skipped_hints if hint}
+
+    def lost_through(fault: str) -> str:
+        return ", ".join(part.result["name"] for part in lost if part.result["mistake"] == fault)
+
+    lacks_a_name = any(part.lacks_a_name for part in lost)
+    if lost_through(hints.IMPORT) or (hints.IMPORT in at_the_top and lacks_a_name):
+        yield for_staff(
+            "import-unavailable", "An import that is not available may have cost points."
+        )
+    if lost_through(hints.PYTHON2) and not work.python2:
+        text = "Python 2 code cost points. If the course uses Python 2, grade with --python2."
+        yield for_staff("python2", text)
+    if lost_through(hints.REFUSAL) or hints.REFUSAL in at_the_top:
+        yield for_staff("refused-action", "The code tried something that confinement refuses.")
+    for slip in _SLIPS:
+        if names := lost_through(slip):
+            yield for_staff("slip", f"A slip ({slip}) cost the points of {shorten(names, 100)}.")
+    if names := lost_through(hints.CHANGING_HELPER):
+        text = f"A helper that changes its argument may have cost the points of {names}."
+        yield for_staff("helper-changes-argument", text)
+    if len(parts) > 1 and not any(part.result["score"] for part in parts):
+        yield for_staff(
+            "nothing-earned", "Nothing earned a point. Is this the work that was meant?"
+        )

@@ -8,11 +8,16 @@ import struct
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
+from grader.records.observations import Stopped, StopReason
+from grader.records.outline import Place
+from grader.records.plain import Json
 from grader.running.sandbox.processes import Process
-from grader.running.sandbox.watchdog import Reason, Watch, Watchdog
-from grader.running.worker.protocol import STATUS_BYTES
+from grader.running.sandbox.watchdog import Watch, Watchdog
+from grader.running.worker.protocol import STATUS_BYTES, Request
+
+Reply = TypeVar("Reply")
 
 MAX_REPLY_BYTES = 32 * 2**20
 _KILLED = (-9, -15)
@@ -20,13 +25,10 @@ _FRAME = re.compile(r'File "(.*)", line (\d+) in')
 
 
 @dataclass
-class Stopped(Exception):
-    """The worker is gone. `position` is a case's index, or `~id` of a top-level statement."""
-
-    reason: Reason
-    position: int
-    exit_status: int
-    trace: list[tuple[str, int]]
+class WorkerGone(Exception):
+    stopped: Stopped
+    position: int  # a case's index, or `~number` of a top-level statement
+    trace: list[Place]
 
 
 class Replies:
@@ -37,7 +39,7 @@ class Replies:
         self.read = read
         self.buffer = bytearray()
 
-    def next(self) -> Any:
+    def next(self) -> Json:
         """Raises EOFError when the pipe closes, and ValueError on a flood or a broken reply."""
         received, searched = len(self.buffer), 0
         while received <= MAX_REPLY_BYTES:
@@ -48,7 +50,8 @@ class Replies:
                 line = self.buffer[start + len(self.token) : end]
                 del self.buffer[:end]
                 try:
-                    return json.loads(line.decode("ascii"))
+                    reply: Json = json.loads(line.decode("ascii"))
+                    return reply
                 except RecursionError:
                     break
             else:
@@ -73,28 +76,36 @@ class Worker:
         self.replies = Replies(token, lambda: os.read(process.replies, 65536))
         self.unsent = pickle.dumps(token)
 
-    def tell(self, request: str, /, **arguments: object) -> None:
+    def tell(self, request: Request) -> None:
         """Queues a request that has no reply. It travels with the next one that has."""
-        self.unsent += pickle.dumps((request, arguments))
+        self.unsent += pickle.dumps(request)
 
-    def ask(self, request: str, share: float = 1, /, **arguments: object) -> None:
-        self.tell(request, **arguments)
+    def ask(self, request: Request, time_factor: float = 1) -> None:
+        """Sends a request, and starts its clock. `time_factor` scales the limits of its calls."""
+        self.tell(request)
         data, self.unsent = memoryview(self.unsent), b""
-        self.watch = Watch(self.process.pid, share)
+        self.watch = Watch(self.process.pid, time_factor)
         self.watchdog.follow(self.watch)
         with suppress(OSError):  # it is dead, which `receive` will report
             while data:
                 data = data[os.write(self.process.requests, data) :]
 
-    def receive(self, is_valid: Callable[[Any], bool] = lambda reply: True) -> Any:
+    def receive(self, read: Callable[[Json], Reply]) -> Reply:
+        """The next reply, as `read` makes it a record. Raises WorkerGone if none comes."""
         try:
-            reply = self.replies.next()
+            return read(self.replies.next())
         except EOFError:
-            raise self.stop(None) from None
-        except ValueError:
-            raise self.stop("flood") from None
-        if not is_valid(reply):
-            raise self.stop("flood")
+            raise self._gone(None) from None
+        except ValueError:  # no JSON, or Malformed
+            raise self._gone("flood") from None
+
+    def exchange(
+        self, request: Request, read: Callable[[Json], Reply], time_factor: float = 1
+    ) -> Reply:
+        """For a request that has one reply."""
+        self.ask(request, time_factor)
+        reply = self.receive(read)
+        self.rest()
         return reply
 
     def rest(self) -> None:
@@ -103,15 +114,15 @@ class Worker:
         if self.watch.reason:  # stopped just as it finished
             self.close()
 
-    def stop(self, reason: Reason | None) -> Stopped:
-        status = self.close()
-        record = self.status(STATUS_BYTES + 8192).ljust(STATUS_BYTES, b"\0")
-        frames = _FRAME.findall(record[STATUS_BYTES:].decode("unicode_escape", "replace"))
-        return Stopped(
-            self.watch.reason or reason or ("killed" if status in _KILLED else "died"),
-            struct.unpack_from("q", record)[0],
-            status,
-            [(file, int(line[:9])) for file, line in reversed(frames)],
+    def _gone(self, reason: StopReason | None) -> WorkerGone:
+        exit_status = self.close()
+        reason = self.watch.reason or reason or ("killed" if exit_status in _KILLED else "died")
+        status = self.status(STATUS_BYTES + 8192).ljust(STATUS_BYTES, b"\0")
+        frames = _FRAME.findall(status[STATUS_BYTES:].decode("unicode_escape", "replace"))
+        return WorkerGone(
+            Stopped(reason, exit_status),
+            struct.unpack_from("q", status)[0],
+            [Place(file, int(line[:9])) for file, line in reversed(frames)],
         )
 
     def close(self) -> int:

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from grader.records.suite import Suite
+from grader.records.work import Work
 from grader.running.sandbox import policy, processes, scratch
 from grader.running.sandbox.connection import Worker
 from grader.running.sandbox.policy import Confinement
@@ -32,18 +33,19 @@ class Launcher:
         self.starters: dict[tuple[str, ...], processes.Spawner] = {}
         self.worker: Worker | None = None
 
-    def preload_for(self, files: dict[str, bytes], python2: bool) -> tuple[str, ...]:
-        """Libraries slow every fork, so only those who mention them get them loaded ahead."""
-        wanted = [
-            name
-            for name in self.suite.settings.libraries
-            if (top := name.partition(".")[0]) in self.libraries
-            and (
-                top in self.suite.always_imported or any(top.encode() in x for x in files.values())
-            )
-        ]
-        seeded = ["numpy.random"] if "numpy" in wanted else []
-        return (*wanted, *seeded, *(["grader.running.source.python2"] if python2 else []))
+    def preload_for(self, work: Work) -> tuple[str, ...]:
+        """Libraries slow every fork, so only work that mentions them gets them loaded ahead."""
+        modules = []
+        for name in self.suite.settings.libraries:
+            top = name.partition(".")[0]
+            is_mentioned = any(top.encode() in content for content in work.files.values())
+            if top in self.libraries and (is_mentioned or top in self.suite.always_imported):
+                modules.append(name)
+        if "numpy" in modules:
+            modules.append("numpy.random")  # so that it can be seeded
+        if work.python2:
+            modules.append("grader.running.source.python2")
+        return tuple(modules)
 
     def start(self, preload: tuple[str, ...] = ()) -> Worker:
         """Ends the previous worker, and starts one whose folder holds only the exercise's data."""
@@ -77,34 +79,36 @@ class Launcher:
 
     def _setup(self, confinement: Confinement, workspace: Path) -> Setup:
         suite, limits = self.suite, self.suite.settings.limits
-        targets: dict[str, Target] = {
-            function.name: {
-                "names": function.names,
-                "parameters": function.parameters,
-                "may_omit": function.settings.may_omit,
-                "watch_arguments": function.settings.mutation != "note",
-                "cases": function.cases,
-            }
-            for function in suite.functions.values()
+        targets = {
+            name: Target(
+                names=part.names,
+                parameters=part.parameters,
+                may_omit=part.settings.may_omit,
+                watch_arguments=part.settings.mutation != "note",
+                cases=[answered.case for answered in part.cases],
+            )
+            for name, part in suite.parts.items()
         }
-        rules = (f.settings.must_call or f.settings.must_not_use for f in suite.functions.values())
-        return {
-            "import_path": [os.path.abspath(path) for path in sys.path if path],
-            "steps": list(confinement.steps),
-            "policy": {
+        return Setup(
+            import_path=[os.path.abspath(path) for path in sys.path if path],
+            steps=list(confinement.steps),
+            policy={
                 "read": [*policy.standard_library(), *policy.readable_parts(self.libraries)],
                 "system": policy.system_libraries(),
                 "workspace": str(workspace),
                 "scratch": self.scratch.path,
             },
-            "status_file": str(self.folder / "status"),
-            "memory_bytes": limits.memory_mb * 2**20,
-            "file_bytes": scratch.MAX_BYTES,
-            "cpu_seconds": int(limits.function_seconds * 4 * (len(targets) + 2)) + 1,
-            "libraries": {name: os.path.dirname(path) for name, path in self.libraries.items()},
-            "support": suite.support,
-            "starter": suite.starter,
-            "survey": list(suite.settings.survey),
-            "has_rules": any(rules),
-            "targets": targets,
-        }
+            status_file=str(self.folder / "status"),
+            memory_bytes=limits.memory_mb * 2**20,
+            file_bytes=scratch.MAX_BYTES,
+            cpu_seconds=int(limits.function_seconds * 4 * (len(targets) + 2)) + 1,
+            libraries={name: os.path.dirname(path) for name, path in self.libraries.items()},
+            support=suite.support,
+            starter=suite.starter,
+            survey=list(suite.settings.survey),
+            has_rules=any(
+                part.settings.must_call or part.settings.must_not_use
+                for part in suite.parts.values()
+            ),
+            targets=targets,
+        )

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import Fault
-from grader.running.sandbox.connection import Stopped
+from grader.records.plain import from_plain
+from grader.running.sandbox.connection import WorkerGone
 from grader.running.sandbox.launcher import Launcher
+from grader.running.worker.protocol import Probe
 
 
 def cannot_confine(cause: str) -> Fault:
@@ -25,10 +27,10 @@ def prove(launcher: Launcher, secrets: Sequence[str]) -> None:
         try:
             worker = launcher.start()
             port = listener.getsockname()[1]
-            worker.ask("probe", secrets=list(secrets), canary=str(canary), port=port)
-            breaches = worker.receive()
-        except Stopped as stopped:
-            if stopped.reason != "died":
+            probe = Probe(list(secrets), str(canary), port)
+            breaches = worker.exchange(probe, lambda reply: from_plain(list[str], reply))
+        except WorkerGone as gone:
+            if gone.stopped.reason != "died":
                 raise Fault(
                     "The confinement probe was interrupted. Run the command again."
                 ) from None

@@ -1,52 +1,59 @@
-"""Calls a function on one case and reports the outcome as plain data.
+"""Runs one case, and says what happened in the form that `Observation.from_plain` reads.
 
-The reference and the known mistakes are called through here too, so all outcomes are alike.
+The solution and the known mistakes are run through here too, so all observations are alike.
 """
 
 import builtins
-import io
-import sys
 from collections.abc import Callable, Container
 from pickle import dumps, loads
-from typing import Any
 
-from grader.records.encoding import TooLarge, Tree, encode, without_addresses
-from grader.running.worker.protocol import Outcome
+from grader.records.cases import Case
+from grader.records.encoding import TooLarge, encode, without_addresses
+from grader.records.outline import Place
+from grader.records.plain import Json
 
+# A private copy, so that a student who patches `isinstance` or `len` does not break this module.
 globals()["__builtins__"] = dict(vars(builtins))
 
-MAX_PRINTED = 2000
 _MAX_MESSAGE = 500
 _MAX_TRACE = 12
 
 
-def call(
-    function: Callable[..., Any],
-    case: bytes,
-    own_modules: Container[str],
-    watch_arguments: bool,
-    errors: list[BaseException] | None = None,
-    kept: list[object] | None = None,
-) -> Outcome:
-    arguments = loads(case)
-    if kept is not None:
-        kept.append(arguments)
-    before = dumps(arguments) if watch_arguments else None
-    try:
-        outcome = encode(function(*arguments))
-    except TooLarge as error:
-        return {"too_large": str(error)}
-    except BaseException as error:
-        outcome = {"raised": _kinds(type(error), own_modules)}
-        if errors is not None:
-            errors.append(error)
-    if before and (changed := _changes(arguments, before, case)):
-        return {**as_dict(outcome), "changed": changed}
-    return outcome
+class Interpreter:
+    """Calls one function, case after case."""
+
+    def __init__(
+        self, function: Callable[..., object], own_modules: Container[str], keep: bool = False
+    ) -> None:
+        self.function = function
+        self.own_modules = own_modules
+        self.error: BaseException | None = None  # what the last call raised
+        # Arguments that stay alive share no address, so a cache keyed by `id` is steady.
+        self.earlier_arguments: list[object] | None = [] if keep else None
+
+    def observe(self, case: Case, watch_arguments: bool) -> Json:
+        arguments = loads(case.arguments)
+        if self.earlier_arguments is not None:
+            self.earlier_arguments.append(arguments)
+        before = dumps(arguments) if watch_arguments else None
+        self.error = None
+        observed: Json
+        try:
+            observed = encode(self.function(*arguments))
+        except TooLarge as error:
+            return {"oversized": error.limit}
+        except BaseException as error:
+            self.error = error
+            kinds = _kinds(type(error), self.own_modules)
+            observed = {"raised": str(type(error).__name__)[:100], "kinds": list(kinds)}
+        if before and (changed := _changes(arguments, before, case)):
+            return {**in_full(observed), "changed": changed}
+        return observed
 
 
-def as_dict(outcome: Outcome) -> dict[str, Any]:
-    return outcome if type(outcome) is dict else {"value": outcome}
+def in_full(observed: Json) -> dict[str, Json]:
+    """The long form of an observation, to which details can be added."""
+    return observed if type(observed) is dict else {"value": observed}
 
 
 def _kinds(error: type, own_modules: Container[str]) -> list[str]:
@@ -58,58 +65,36 @@ def _kinds(error: type, own_modules: Container[str]) -> list[str]:
     return [f".{error.__name__[:100]}", *inherited[:20]]
 
 
-def _changes(arguments: tuple[Any, ...], before: bytes, case: bytes) -> list[list[Tree]]:
+def _changes(arguments: tuple[object, ...], before: bytes, case: Case) -> dict[str, Json]:
+    """The arguments that are no longer as they were, by position."""
     try:
         if dumps(arguments) == before:  # far quicker than encoding both
-            return []
+            return {}
     except Exception:
         pass
-    changed = []
-    for position, (old, new) in enumerate(zip(loads(case), arguments, strict=True)):
+    changed = {}
+    for position, (old, new) in enumerate(zip(loads(case.arguments), arguments, strict=True)):
         try:
-            tree = encode(new)
+            encoded = encode(new)
         except Exception:
-            tree = ["other", "value", "a value that is too large to show"]
-        if repr(tree) != repr(encode(old)):  # as text, so that NaN equals itself
-            changed.append([position, tree])
+            encoded = ["other", "value", "a value that is too large to show"]
+        if repr(encoded) != repr(encode(old)):  # as text, so that NaN equals itself
+            changed[str(position)] = encoded
     return changed
 
 
-def describe(error: BaseException, files: Container[str]) -> tuple[str, list[tuple[str, int]]]:
-    """An exception's message, and the lines of the student's files that it passed through."""
+def message_of(error: BaseException) -> str:
+    try:
+        return without_addresses(str(error)[:_MAX_MESSAGE])
+    except BaseException:  # a student's own exception can fail to print
+        return ""
+
+
+def trace_of(error: BaseException, files: Container[str]) -> list[Place]:
+    """The lines of these files that it passed through: the first, and the last few."""
     trace, step = [], error.__traceback__
     while step:
         if (file := step.tb_frame.f_code.co_filename) in files:
-            trace.append((file, step.tb_lineno or 1))
+            trace.append(Place(file, step.tb_lineno or 1))
         step = step.tb_next
-    try:
-        message = without_addresses(str(error)[:_MAX_MESSAGE])
-    except BaseException:
-        message = ""
-    return message, trace[:1] + trace[1:][-_MAX_TRACE:]
-
-
-class Printed(io.RawIOBase):
-    """Takes the place of standard output and error, and keeps only the start of it."""
-
-    def __init__(self) -> None:
-        self.kept = b""
-        self.stream = io.TextIOWrapper(
-            io.BufferedWriter(self), "utf-8", "backslashreplace", newline="\n"
-        )
-        sys.stdout = sys.stderr = self.stream
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.kept += bytes(data[: MAX_PRINTED + 1 - len(self.kept)])
-        return len(data)
-
-    def take(self) -> str:
-        try:
-            self.stream.flush()
-        except ValueError:  # the student closed it
-            return ""
-        kept, self.kept = self.kept, b""
-        return kept[:MAX_PRINTED].decode(errors="replace") + "…" * (len(kept) > MAX_PRINTED)
+    return trace[:1] + trace[1:][-_MAX_TRACE:]

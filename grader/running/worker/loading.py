@@ -1,138 +1,112 @@
-"""Runs a student's compiled files into a fresh module, skipping the statements that fail."""
+"""Runs a student's compiled files into fresh modules, skipping the statements that fail."""
 
 import builtins
 import os
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Container
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
 
-from grader.running.source.reader import Statement, module_name
-from grader.running.worker.interpreter import describe
-from grader.running.worker.protocol import BETWEEN_CALLS, Trouble
+from grader.records.outline import FailedStatement, Place
+from grader.running.source.reader import Compiled as Compiled
+from grader.running.source.reader import module_name
+from grader.running.worker.interpreter import message_of, trace_of
+from grader.running.worker.protocol import BETWEEN_CALLS
+from grader.running.worker.stand_ins import StandIns
 
 globals()["__builtins__"] = dict(vars(builtins))
 
-_MAX_TROUBLES = 100
+_MAX_FAILURES = 100
 
 
-class Program:
+class StudentModules:
     """A student's files. It is also the import hook through which they import each other."""
 
+    skip: Container[int]
+    stand_ins: StandIns
+
     def __init__(
-        self,
-        main: str,
-        compiled: dict[str, list[Statement]],
-        status: memoryview,
-        extra_globals: dict[str, Any],
+        self, main: str, compiled: Compiled, status: memoryview, extra_globals: dict[str, object]
     ) -> None:
         self.compiled = compiled
         self.status = status
         self.extra_globals = extra_globals
         self.files = {module_name(file): file for file in compiled if file != main}
-        self.packages = {name[:at] for name in self.files for at in _dots(name)}
-        taken = module_name(main) in sys.modules or module_name(main) in sys.stdlib_module_names
-        self.main = "submission" if taken or "." in module_name(main) else module_name(main)
+        self.packages = {parent for name in self.files for parent in _parents(name)}
+        self.main = _name_for_main(main)
         self.files[self.main] = main
-        self.modules = {*self.files, *self.packages}
-        self.skip: Sequence[int] = ()
-        self.stand_ins: dict[str, Callable[..., Any]] = {}
-        self.troubles: list[Trouble] = []
-        self.loading = False
+        self.names = {*self.files, *self.packages}
+        self.failures: list[FailedStatement] = []
+        self.is_loading = False
         sys.meta_path.insert(0, self)
 
-    def load(self) -> dict[str, Any]:
-        for name in self.modules:
+    def load(self, skip: Container[int], stand_ins: StandIns) -> dict[str, object]:
+        """Runs the main module anew, and gives its names."""
+        self.skip, self.stand_ins, self.failures = skip, stand_ins, []
+        for name in self.names:
             sys.modules.pop(name, None)
         random.seed(0)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(0)
-        self.troubles = []
-        self.loading = True
+        self.is_loading = True
         sys.modules[self.main] = module = ModuleType(self.main)
         self.exec_module(module)
-        self.loading = False
+        self.is_loading = False
         self.status[0] = BETWEEN_CALLS
         return vars(module)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self.modules:
+        if name not in self.names:
             return None
-        package = name in self.packages or self.files[name].endswith("/__init__.py")
-        return ModuleSpec(name, self, is_package=package)  # type: ignore[arg-type]
+        is_package = name in self.packages or self.files[name].endswith("/__init__.py")
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
         namespace, file = vars(module), self.files.get(module.__name__)
-        if file is None:
+        if file is None:  # a folder with no __init__.py
             return
         namespace.update(self.extra_globals, __file__=os.path.abspath(file))
-        is_main, importer = module.__name__ == self.main, self.status[0]
-        if is_main:
-            namespace.update(self.stand_ins)
+        has_stand_ins = module.__name__ == self.main and self.stand_ins.functions
+        importer_position = self.status[0]
+        if has_stand_ins:
+            namespace.update(self.stand_ins.functions)
         for number, code, defines in self.compiled[file]:
-            if self.loading:
+            if self.is_loading:
                 self.status[0] = ~number
-            try:
-                if code is not None and number not in self.skip:
+            has_run = False
+            if code is not None and number not in self.skip:
+                try:
                     exec(code, namespace)
-                    defines = []
-            except BaseException as error:
-                self._record(error, file, defines)
-            for name in defines:  # the last definition counts, even when it is broken
-                namespace.pop(name, None)
-            if is_main and self.stand_ins:
-                self._replace_helpers(namespace)
-        self.status[0] = importer
+                    has_run = True
+                except BaseException as error:
+                    self._note_failure(error, file, defines)
+            if not has_run:
+                for name in defines:  # the last definition counts, even when it is broken
+                    namespace.pop(name, None)
+            if has_stand_ins:  # after every statement, so that aliases and decorators get them too
+                self.stand_ins.put_into(namespace, self.files)
+        self.status[0] = importer_position
 
-    def _replace_helpers(self, namespace: dict[str, Any]) -> None:
-        """After every statement, so that aliases and decorators pick up the stand-ins too."""
-        for name, stand_in in self.stand_ins.items():
-            home = getattr(namespace.get(name), "__globals__", {})
-            if home.get("__name__") in self.files and name in home:
-                home[name] = stand_in
-            namespace[name] = stand_in
-
-    def _record(self, error: BaseException, file: str, defines: list[str]) -> None:
-        if len(self.troubles) < _MAX_TROUBLES:
-            message, trace = describe(error, self.compiled)
-            self.troubles.append(
-                {
-                    "file": file,
-                    "line": trace[0][1] if trace else 1,
-                    "kind": type(error).__name__,
-                    "message": message,
-                    "defines": defines,
-                }
+    def _note_failure(self, error: BaseException, file: str, defines: tuple[str, ...]) -> None:
+        if len(self.failures) < _MAX_FAILURES:
+            trace = trace_of(error, self.compiled)
+            place = Place(file, trace[0].line if trace else 1)
+            self.failures.append(
+                FailedStatement(place, defines, type(error).__name__, message_of(error))
             )
 
 
-def _dots(name: str) -> list[int]:
-    return [at for at, character in enumerate(name) if character == "."]
+def _name_for_main(file: str) -> str:
+    """Its own name, unless that would hide another module or could not be imported."""
+    name = module_name(file)
+    if name in sys.modules or name in sys.stdlib_module_names or "." in name:
+        return "submission"
+    return name
 
 
-def stand_in(
-    source: str, name: str, parameters: list[str], theirs: list[str]
-) -> Callable[..., Any]:
-    """The reference's function, taking arguments as the student's own version does."""
-    sys.modules["stand_in"] = ModuleType("stand_in")  # dataclasses look for their module
-    namespace: dict[str, Any] = {"__name__": "stand_in"}
-    exec(source, namespace)
-    function = namespace[name]
-    if theirs == parameters:
-        return function  # type: ignore[no-any-return]
-    if sorted(theirs) == sorted(parameters):  # the same names in another order
-        meaning = {own: own for own in theirs}
-    else:
-        meaning = dict(zip(theirs, parameters, strict=False))
-
-    def by_their_names(*args: object, **named: object) -> object:
-        given = {**dict(zip([*theirs, *parameters[len(theirs) :]], args, strict=False)), **named}
-        known = {meaning.get(key, key): value for key, value in given.items()}
-        return function(**{key: value for key, value in known.items() if key in parameters})
-
-    return by_their_names
+def _parents(module: str) -> list[str]:
+    return [module[:at] for at, character in enumerate(module) if character == "."]

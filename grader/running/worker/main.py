@@ -29,7 +29,7 @@ from grader.running.worker.session import Session
 # Imported once here, in place of once in every worker.
 _COMMON = ("copy", "fractions", "functools", "itertools", "math")
 # A confined worker can no longer import the grader's own modules.
-_OWN = ("grader.records.arguments", "grader.running.worker.probe")
+_OWN = ("grader.records.arguments",)
 
 
 def main(mode: str, setup_file: str, *preload: str) -> None:
@@ -50,19 +50,19 @@ def main(mode: str, setup_file: str, *preload: str) -> None:
 
 def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[int, int], None]:
     standard = sys.path[1:]
-    sys.path += setup["import_path"]
+    sys.path += setup.import_path
     steps = [
         getattr(import_module(module), function)
-        for module, function in (step.split(":") for step in setup["steps"])
+        for module, function in (step.split(":") for step in setup.steps)
     ]
     for name in (*_COMMON, *_OWN, *preload):
         import_module(name)
-    libraries = Libraries(setup["support"], setup["libraries"])
+    libraries = Libraries(setup.support, setup.libraries)
     libraries.install()
-    os.chdir(setup["policy"]["scratch"])
+    os.chdir(setup.policy["scratch"])
     lab = Lab(setup, [import_module(name) for name in libraries.support])
-    confine = [step(setup["policy"]) for step in steps]
-    for name, folder in setup["libraries"].items():  # a confined worker cannot list these folders
+    confine = [step(setup.policy) for step in steps]
+    for name, folder in setup.libraries.items():  # a confined worker cannot list these folders
         PathFinder.find_spec(name, [folder])
     sys.path[:] = standard
     sys.argv[:] = ["grader"]
@@ -72,7 +72,7 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
     gc.freeze()
 
     def work(requests: int, replies: int) -> None:
-        libraries.status = status = _open_status(setup["status_file"])
+        libraries.status = status = _open_status(setup.status_file)
         if sys.platform != "win32":
             _limit(setup)
         for apply in confine:
@@ -115,13 +115,13 @@ def _limit(setup: Setup) -> None:
     limits = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: 32,
-        resource.RLIMIT_FSIZE: setup["file_bytes"],
-        resource.RLIMIT_CPU: setup["cpu_seconds"],  # only matters if the grader itself is killed
+        resource.RLIMIT_FSIZE: setup.file_bytes,
+        resource.RLIMIT_CPU: setup.cpu_seconds,  # only matters if the grader itself is killed
     }
     if sys.platform == "linux":
         with open("/proc/self/statm", "rb") as statm:
             in_use = int(statm.read().split()[0]) * mmap.PAGESIZE
-        limits[resource.RLIMIT_AS] = in_use + setup["memory_bytes"]
+        limits[resource.RLIMIT_AS] = in_use + setup.memory_bytes
     for kind, wanted in limits.items():
         ceiling = resource.getrlimit(kind)[1]
         value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)

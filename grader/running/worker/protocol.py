@@ -1,31 +1,30 @@
-"""What a worker is told and what it answers.
+"""What a worker is told.
 
 Requests are pickles, which the worker may trust. Replies are lines of JSON, each behind the
 worker's own token, so that whatever else a student writes to the pipe is passed over.
 
 The status file says where a worker was when it died: two 64-bit ints, then any fault traceback.
-The first int is a case's position in the request, or `~id` during a top-level statement. The
-second changes whenever the clock should restart.
+The first int is a case's index, or `~number` during a top-level statement. The second changes
+whenever the clock should restart.
 """
 
-from typing import Any, Literal, TypedDict
+from typing import NamedTuple, TypedDict
+
+from grader.records.cases import Case
+from grader.records.work import Work
 
 STATUS_BYTES = 16
 BETWEEN_CALLS = 2**62
 
-# A tree, or for anything but a plain return a dict with some of these keys: "value", "raised"
-# (kinds), "too_large", "changed" ([position, tree] pairs), "message", "trace" and "printed".
-Outcome = Any
 
-
-class Target(TypedDict):
+class Target(NamedTuple):
     """What a worker knows of a graded function: never an answer."""
 
     names: list[str]
     parameters: list[str]
     may_omit: list[str]
     watch_arguments: bool
-    cases: list[bytes]
+    cases: list[Case]
 
 
 class Policy(TypedDict):
@@ -37,7 +36,9 @@ class Policy(TypedDict):
     scratch: str
 
 
-class Setup(TypedDict):
+class Setup(NamedTuple):
+    """All that is the same for every student. It is read once, before any fork."""
+
     import_path: list[str]
     steps: list[str]
     policy: Policy
@@ -53,36 +54,73 @@ class Setup(TypedDict):
     targets: dict[str, Target]
 
 
-class Definition(TypedDict):
-    """The last top-level statement that binds a name."""
+class StandIn(NamedTuple):
+    """The solution's version of a helper, to be put in place of the student's."""
 
-    file: str
-    first_line: int
-    last_line: int
-    kind: Literal["function", "stub", "broken", "other"]
-    parameters: list[str] | None
-    uses: list[str]
-    touches: list[str]
+    part: str
+    source: str
+    their_name: str
+    their_parameters: list[str]
 
 
-class Trouble(TypedDict):
-    """A top-level statement that could not be compiled or run."""
+class Loading(NamedTuple):
+    """How the student's top-level code is run."""
 
-    file: str
-    line: int
-    kind: str
-    message: str
-    defines: list[str]
+    skip: frozenset[int]  # statements, by number
+    stand_ins: tuple[StandIn, ...]
 
 
-class Outline(TypedDict):
-    """What a worker learns by reading. No student code has run yet, so it can be believed."""
+class Callee(NamedTuple):
+    """A graded function as this student wrote it."""
 
-    texts: dict[str, str]
-    definitions: dict[str, Definition]
-    defined_twice: dict[str, list[int]]
-    syntax_errors: list[Trouble]
-    statements: list[tuple[str, int, list[str], list[str]]]  # file, line, defines, uses
-    reaches_out: bool  # it names something beyond its own modules, such as `os` or `open`
-    may_leave_state: bool  # and its functions may change something there
-    compiled: str  # opaque: only ever handed to this student's later workers
+    part: str
+    name: str
+    is_short: bool  # it leaves out the parameters in `may_omit`
+
+
+class Probe(NamedTuple):
+    """Try what confinement must forbid. The reply lists what worked."""
+
+    secrets: list[str]
+    canary: str
+    port: int
+
+
+class Read(NamedTuple):
+    """The reply is an Outline, or a sentence on why there can be none."""
+
+    work: Work
+
+
+class Restore(NamedTuple):
+    """Take up what an earlier worker read. There is no reply."""
+
+    main: str
+    compiled: str
+    python2: bool
+    reaches_out: bool
+
+
+class Load(NamedTuple):
+    """The reply is a Loaded."""
+
+    loading: Loading
+
+
+class RunChecks(NamedTuple):
+    """There is a reply for each check: a list of Observations."""
+
+    loading: Loading
+    callee: Callee
+    checks: list[range]
+
+
+class Examine(NamedTuple):
+    """Make these calls. The reply is an Observation of the last, with every detail."""
+
+    loading: Loading
+    callee: Callee
+    indexes: list[int]
+
+
+Request = Probe | Read | Restore | Load | RunChecks | Examine

@@ -7,13 +7,31 @@ import os
 import pickle
 from collections.abc import Callable
 from json import JSONEncoder
-from typing import Any
+from typing import cast
 
-from grader.running.source.reader import Lab, Reader, Unreadable
+from grader.records.outline import Loaded
+from grader.records.plain import Json
+from grader.running.source.reader import Lab, Reader, Undecodable
 from grader.running.worker import refusals
-from grader.running.worker.interpreter import Printed, as_dict, call, describe
-from grader.running.worker.loading import Program, stand_in
-from grader.running.worker.protocol import BETWEEN_CALLS, Outcome, Setup, Target
+from grader.running.worker.interpreter import Interpreter, in_full, message_of, trace_of
+from grader.running.worker.loading import Compiled, StudentModules
+from grader.running.worker.printing import Printed
+from grader.running.worker.probe import breaches
+from grader.running.worker.protocol import (
+    BETWEEN_CALLS,
+    Callee,
+    Examine,
+    Load,
+    Loading,
+    Probe,
+    Read,
+    Request,
+    Restore,
+    RunChecks,
+    Setup,
+    Target,
+)
+from grader.running.worker.stand_ins import StandIns
 
 globals()["__builtins__"] = dict(vars(builtins))
 
@@ -25,7 +43,7 @@ _write = os.write
 
 
 class Session:
-    program: Program
+    modules: StudentModules
 
     def __init__(self, setup: Setup, lab: Lab, status: memoryview, replies: int) -> None:
         self.setup = setup
@@ -34,129 +52,130 @@ class Session:
         self.replies = replies
         self.token = b""
         self.printed = Printed()
-        self.kept: list[object] | None = None
+        self.keep = False
 
     def serve(self, requests: int) -> None:
         with open(requests, "rb") as stream:
             read = pickle.load
             self.token = read(stream)
             while stream.peek(1):
-                name, arguments = read(stream)
+                request = read(stream)
                 self.status[0] = BETWEEN_CALLS
                 self.status[1] += 1
-                getattr(self, name)(**arguments)
+                self._answer(request)
 
     def reply(self, message: object) -> None:
         data = b"\n%b%b\n" % (self.token, _to_json(message).encode())
         while data:
             data = data[_write(self.replies, data) :]
 
-    def probe(self, **targets: Any) -> None:
-        from grader.running.worker.probe import breaches
+    def _answer(self, request: Request) -> None:
+        match request:
+            case RunChecks():
+                self._run_checks(request)
+            case Examine():
+                self._examine(request)
+            case Load():
+                self._report_on(self._load(request.loading))
+            case Read():
+                self._read(request)
+            case Restore(main, compiled, python2, reaches_out):
+                self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2, reaches_out)
+            case Probe(secrets, canary, port):
+                self.reply(breaches(secrets, canary, port))
 
-        self.reply(breaches(**targets))
-
-    def read(self, main: str, files: dict[str, bytes], python2: bool) -> None:
-        reader = Reader(self.lab, python2)
+    def _read(self, request: Read) -> None:
+        reader, work = Reader(self.lab, request.work.python2), request.work
         try:
-            self.reply(reader.read(main, files))
-        except Unreadable as error:
+            self.reply(reader.read(work.main, work.files))
+        except Undecodable as error:
             self.reply(str(error))
-        self._hold(main, reader.compiled, python2, reader.outline["reaches_out"])
+        self._hold(work.main, reader.compiled, work.python2, reader.reaches_out)
 
-    def restore(self, main: str, compiled: str, python2: bool, reaches_out: bool) -> None:
-        self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2, reaches_out)
-
-    def _hold(self, main: str, compiled: Any, python2: bool, reaches_out: bool) -> None:
+    def _hold(self, main: str, compiled: Compiled, python2: bool, reaches_out: bool) -> None:
+        extra_globals: dict[str, object] = {}
         if python2:
             from grader.running.source.python2 import BUILTINS
-        self.program = Program(main, compiled, self.status, BUILTINS if python2 else {})
-        if reaches_out:  # these slow every call, and matter to no other program
-            refusals.install(self.setup["policy"])
-            # Arguments that stay alive share no address, so a cache keyed by `id` is steady.
-            self.kept = []
 
-    def stand_in(self, helpers: dict[str, tuple[str, str, list[str]]]) -> None:
-        self.program.stand_ins.clear()
-        for their_name, (name, source, theirs) in helpers.items():
-            parameters = self.setup["targets"][name]["parameters"]
-            self.program.stand_ins[their_name] = stand_in(source, name, parameters, theirs)
+            extra_globals.update(BUILTINS)
+        self.modules = StudentModules(main, compiled, self.status, extra_globals)
+        if reaches_out:
+            refusals.install(self.setup.policy)
+            self.keep = True
 
-    def load(self, skip: list[int]) -> None:
-        self.program.skip = skip
-        namespace = self.program.load()
-        targets = {name: each for each in self.setup["targets"].values() for name in each["names"]}
-        answers = ((name, namespace.get(name)) for name in self.setup["survey"])
+    def _load(self, loading: Loading) -> dict[str, object]:
+        return self.modules.load(loading.skip, StandIns(loading.stand_ins, self.setup.targets))
+
+    def _report_on(self, namespace: dict[str, object]) -> None:
+        targets = {name: each for each in self.setup.targets.values() for name in each.names}
+        answers = {name: namespace.get(name) for name in self.setup.survey}
         self.reply(
-            {
-                "troubles": self.program.troubles,
-                "callable": [name for name in targets if callable(namespace.get(name))],
-                "short": [n for n, each in targets.items() if _is_short(namespace.get(n), each)],
-                "survey": {name: _answer(value) for name, value in answers if value is not None},
-            }
+            Loaded(
+                self.modules.failures,
+                [name for name in targets if callable(namespace.get(name))],
+                [name for name, each in targets.items() if _is_short(namespace.get(name), each)],
+                {name: _as_text(value) for name, value in answers.items() if value is not None},
+            )
         )
 
-    def run(self, function: str, name: str, checks: list[range], skip: list[int]) -> None:
-        """Replies once for each check. A fresh module keeps other functions' state out."""
-        target, status, own = self.setup["targets"][function], self.status, self.program.modules
-        student = self._function(target, name, skip)
-        cases, always = target["cases"], target["watch_arguments"]
-        for check in checks:
-            outcomes = []
+    def _run_checks(self, request: RunChecks) -> None:
+        target, status = self.setup.targets[request.callee.part], self.status
+        observe = self._interpreter(request.loading, request.callee).observe
+        cases, always_watch = target.cases, target.watch_arguments
+        for check in request.checks:
+            observations = []
             for index in check:
                 status[0] = index
-                watch = always or (check.stop - index) % _WATCH_EVERY == 1
-                outcomes.append(outcome := call(student, cases[index], own, watch, kept=self.kept))
-                if type(outcome) is dict and _is_costly(outcome):
-                    break
-            self.reply(outcomes)
+                watch = always_watch or (check.stop - index) % _WATCH_EVERY == 1
+                observations.append(observed := observe(cases[index], watch))
+                if type(observed) is dict and _filled_the_memory(observed):
+                    break  # the check is lost, and its other cases would only fill it again
+            self.reply(observations)
 
-    def examine(self, function: str, name: str, indexes: list[int], skip: list[int]) -> None:
-        """Makes these calls in a fresh module, and replies with everything about the last."""
-        target = self.setup["targets"][function]
-        student = self._function(target, name, skip)
-        for index in indexes:
+    def _examine(self, request: Examine) -> None:
+        cases = self.setup.targets[request.callee.part].cases
+        interpreter = self._interpreter(request.loading, request.callee)
+        for index in request.indexes:
             self.status[0] = index
             self.printed.take()
-            errors: list[BaseException] = []
-            outcome = call(
-                student, target["cases"][index], self.program.modules, True, errors, self.kept
-            )
-        details = {**as_dict(outcome), "printed": self.printed.take()}
-        if errors:
-            details["message"], details["trace"] = describe(errors[0], self.program.compiled)
+            observed = interpreter.observe(cases[index], watch_arguments=True)
+        details: dict[str, object] = {**in_full(observed), "printed": self.printed.take()}
+        if interpreter.error is not None:
+            details["message"] = message_of(interpreter.error)
+            details["trace"] = trace_of(interpreter.error, self.modules.compiled)
         self.reply(details)
 
-    def _function(self, target: Target, name: str, skip: list[int]) -> Callable[..., Any]:
-        self.program.skip = skip
-        function: Callable[..., Any] = self.program.load().get(name)  # type: ignore[assignment]
-        if self.kept:
-            self.kept.clear()
-        if not _is_short(function, target):
-            return function
-        kept = [name not in target["may_omit"] for name in target["parameters"]]
-        return lambda *args: function(*(a for a, keep in zip(args, kept, strict=False) if keep))
+    def _interpreter(self, loading: Loading, callee: Callee) -> Interpreter:
+        """For the function in a module of its own, which no other function has changed."""
+        function = cast(Callable[..., object], self._load(loading).get(callee.name))
+        if callee.is_short:
+            function = _with_all_parameters(function, self.setup.targets[callee.part])
+        return Interpreter(function, self.modules.names, self.keep)
 
 
-def _is_short(function: Any, target: Target) -> bool:
+def _is_short(function: object, target: Target) -> bool:
     """Whether it has the form that leaves out the parameters in `may_omit`."""
     function = getattr(function, "__wrapped__", function)
-    if not (target["may_omit"] and hasattr(function, "__code__")):
+    if not (target.may_omit and hasattr(function, "__code__")):
         return False
     names = function.__code__.co_varnames[: function.__code__.co_argcount]
-    short = len(target["parameters"]) - len(target["may_omit"])
-    fits = len(names) - len(function.__defaults__ or ()) <= short <= len(names)
-    return fits and not set(names).intersection(target["may_omit"])
+    required = len(names) - len(getattr(function, "__defaults__", None) or ())
+    fits = required <= len(target.parameters) - len(target.may_omit) <= len(names)
+    return fits and not set(names).intersection(target.may_omit)
 
 
-def _is_costly(outcome: Outcome) -> bool:
-    """The check is lost, and its other cases would only fill the memory again."""
-    return "too_large" in outcome or outcome.get("raised") == ["MemoryError"]
+def _with_all_parameters(short: Callable[..., object], target: Target) -> Callable[..., object]:
+    omitted = {target.parameters.index(name) for name in target.may_omit}
+    return lambda *given: short(*(x for position, x in enumerate(given) if position not in omitted))
 
 
-def _answer(value: object) -> str:
+def _filled_the_memory(observed: dict[str, Json]) -> bool:
+    return "oversized" in observed or observed.get("raised") == "MemoryError"
+
+
+def _as_text(answer: object) -> str:
     try:
-        items = value if isinstance(value, list | tuple) else [value]
+        items = answer if isinstance(answer, list | tuple) else [answer]
         return ", ".join(map(str, items))[:_MAX_ANSWER]
     except BaseException:
         return ""

@@ -1,0 +1,35 @@
+"""Cuts out the part of a student's file that a report shows."""
+
+from grader.grading.student_code import StudentCode
+from grader.records.outline import Definition, Place
+from grader.records.results import Code
+
+_MAX_LINES = 80
+_LINES_AFTER_THE_MARK = 10
+_MAX_LINE = 300
+
+
+def excerpts(code: StudentCode, name: str, trace: list[Place]) -> list[Code]:
+    """The function, and the definition in which the trace ends if that is another one."""
+    holders = (
+        definition
+        for place in reversed(trace)
+        for definition in code.outline.definitions.values()
+        if definition.holds(place)
+    )
+    chosen = [code.definition(name), next(holders, None)]
+    unique = {(each.file, each.first_line): each for each in chosen if each}
+    return [_excerpt(code, definition, trace) for definition in unique.values()]
+
+
+def _excerpt(code: StudentCode, definition: Definition, trace: list[Place]) -> Code:
+    marked = next((place.line for place in reversed(trace) if definition.holds(place)), None)
+    first = max(definition.first_line, (marked or 0) + _LINES_AFTER_THE_MARK - _MAX_LINES)
+    last = min(definition.last_line, first + _MAX_LINES - 1)
+    lines = code.lines(definition.file)[first - 1 : last]
+    return {
+        "file": definition.file,
+        "first_line": first,
+        "text": "\n".join(line[:_MAX_LINE] for line in lines),
+        "marked_line": marked,
+    }

@@ -1,0 +1,62 @@
+"""How one student's graded functions rely on each other, and which can be replaced."""
+
+from collections.abc import Collection
+
+from grader.grading.student_code import StudentCode
+from grader.records.suite import Suite
+from grader.running.worker.protocol import StandIn
+
+
+class HelperGraph:
+    """It is read from the source, so it may hold calls that are never made. That only spares."""
+
+    def __init__(self, suite: Suite, code: StudentCode) -> None:
+        self.parts = suite.parts
+        self.code = code
+        self.part_named = suite.settings.accepted_names
+        # The other graded functions that each one uses, directly or not.
+        self.helpers = {name: self._helpers_of(name, stop_at=()) for name in suite.parts}
+
+    def helpers_first(self) -> list[str]:
+        return sorted(self.parts, key=lambda name: len(self.helpers[name]))
+
+    def in_lab_order(self, names: Collection[str]) -> list[str]:
+        return [name for name in self.parts if name in names]
+
+    def circle(self, name: str) -> set[str]:
+        """The functions that it calls and that call it."""
+        return {helper for helper in self.helpers[name] if name in self.helpers[helper]}
+
+    def to_blame(self, name: str, charged: set[str]) -> list[str]:
+        """The charged functions that it relies on; of those, the ones that rely on no other."""
+        used = self.helpers[name] & charged
+        roots = {helper for helper in used if not self.helpers[helper] & used}
+        return self.in_lab_order(roots or used)
+
+    def stand_ins(self, name: str, faulty: set[str]) -> tuple[StandIn, ...]:
+        """For the faulty helpers that it meets first. What lies behind those is never reached."""
+        usable = {helper for helper in faulty if self._may_stand_in(helper, name)}
+        stand_ins = []
+        for helper in self.in_lab_order(self._helpers_of(name, stop_at=usable) & usable):
+            part = self.parts[helper]
+            assert part.reference
+            for their_name in part.names:
+                definition = self.code.definition(their_name)
+                theirs = (definition and definition.parameters) or part.parameters
+                stand_ins.append(StandIn(helper, part.reference.source, their_name, list(theirs)))
+        return tuple(stand_ins)
+
+    def _may_stand_in(self, helper: str, tested: str) -> bool:
+        """Not if its source holds the answer to the tested function, unless they are one task."""
+        reference = self.parts[helper].reference
+        if helper == tested or reference is None:
+            return False
+        return tested not in reference.reaches or reference.same_task_as == tested
+
+    def _helpers_of(self, name: str, stop_at: Collection[str]) -> set[str]:
+        callee = self.code.callee(self.parts[name])
+        if callee is None:
+            return set()
+        stops = {theirs for theirs, part in self.part_named.items() if part in stop_at}
+        reached = self.code.reach(callee.name, stops)
+        return {self.part_named[theirs] for theirs in reached & self.part_named.keys()} - {name}

@@ -1,0 +1,152 @@
+"""One student's workers, one after another, each holding that student's compiled files."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from grader.errors import Fault
+from grader.grading.feedback.wording import what_stopped
+from grader.grading.student_code import Skipped, StudentCode
+from grader.records.observations import Observation, Stopped
+from grader.records.outline import Loaded, Outline
+from grader.records.plain import Json, from_plain
+from grader.records.work import Work
+from grader.running.sandbox.connection import Worker, WorkerGone
+from grader.running.sandbox.launcher import Launcher
+from grader.running.worker.protocol import Load, Loading, Read, Restore, StandIn
+
+Answer = TypeVar("Answer")
+
+_STOPS_BEFORE_SKIPPING_TRIALS = 3
+_MAX_STOPS = 12
+
+
+class Disturbed(Fault):
+    """A worker slept too long or was killed. That may be the machine's doing: try again alone."""
+
+
+class Unrunnable(Exception):
+    """Nothing in the file can be graded. The message says why."""
+
+
+@dataclass
+class Conditions:
+    """What is changed about the student's top-level code. `skipped` grows as statements hang."""
+
+    stand_ins: tuple[StandIn, ...] = ()
+    skipped: dict[int, Skipped] = field(default_factory=dict)  # by the statement's number
+
+    @property
+    def loading(self) -> Loading:
+        return Loading(frozenset(self.skipped), self.stand_ins)
+
+
+class Workers:
+    outline: Outline
+
+    def __init__(self, launcher: Launcher, work: Work, alone: bool) -> None:
+        self.launcher = launcher
+        self.work = work
+        self.alone = alone
+        self.limits = launcher.suite.settings.limits
+        self.preload = launcher.preload_for(work)
+        self.as_submitted = Conditions()
+        self.current: Worker | None = None
+        self.is_used = False  # whether any function has been called in the current worker
+        self.references: set[str] = set()  # the solution's functions that it has held
+
+    def read(self) -> StudentCode:
+        """Has the first worker outline the files, and then run their top-level code."""
+        self.outline = self._outline()
+        self._give_own_files()
+
+        def load() -> Loaded:
+            request = Load(self.as_submitted.loading)
+            return self.worker().exchange(request, partial(from_plain, Loaded))
+
+        try:
+            loaded = self.skipping_what_hangs(self.as_submitted, load)
+        except WorkerGone as gone:
+            raise Unrunnable(f"The file's top-level code {self._in_words(gone)}.") from None
+        return StudentCode(self.work.main, self.outline, loaded, self.as_submitted.skipped.values())
+
+    def worker(self) -> Worker:
+        """The current worker, or a new one if that has ended."""
+        if self.current is None or self.current.exit_status is not None:
+            self.retire()
+            self.current = self.launcher.start(self.preload)
+            self._give_own_files()
+            work, outline = self.work, self.outline
+            self.current.tell(
+                Restore(work.main, outline.compiled, work.python2, outline.reaches_out)
+            )
+        return self.current
+
+    def retire(self) -> None:
+        """The next request goes to a new worker."""
+        self.current, self.is_used, self.references = None, False, set()
+
+    def skipping_what_hangs(self, conditions: Conditions, request: Callable[[], Answer]) -> Answer:
+        """Repeats the request, without each top-level statement that hangs or kills the worker."""
+        while True:
+            try:
+                return request()
+            except WorkerGone as gone:
+                number, skipped = ~gone.position, conditions.skipped
+                stops = sum(each.cause is not None for each in skipped.values())
+                is_new_statement = (
+                    0 <= number < len(self.outline.statements) and number not in skipped
+                )
+                if not is_new_statement or stops >= _MAX_STOPS:
+                    raise
+                skipped[number] = self._skipped(number, self._cause(gone))
+                if stops + 1 == _STOPS_BEFORE_SKIPPING_TRIALS:
+                    for later in self._trials_after(number):
+                        skipped[later] = self._skipped(later, None)
+
+    def as_observation(self, gone: WorkerGone) -> Observation:
+        trace = [place for place in gone.trace if place.file in self.outline.texts]
+        return Observation(self._cause(gone), trace=trace)
+
+    def _outline(self) -> Outline:
+        def outline_or_problem(reply: Json) -> Outline | str:
+            return reply if isinstance(reply, str) else from_plain(Outline, reply)
+
+        modules = {name: data for name, data in self.work.files.items() if name.endswith(".py")}
+        request = Read(Work(self.work.main, modules, self.work.python2))
+        whole_limit = self.limits.function_seconds / self.limits.call_seconds
+        self.current = self.launcher.start(self.preload)
+        try:
+            found = self.current.exchange(request, outline_or_problem, whole_limit)
+        except WorkerGone as gone:
+            raise Unrunnable(f"Reading the file {self._in_words(gone)}.") from None
+        if isinstance(found, str):
+            raise Unrunnable(found)
+        return found
+
+    def _give_own_files(self) -> None:
+        if len(self.work.files) > 1 or self.outline.reaches_out:
+            self.launcher.scratch.fill(self.work.files)
+
+    def _trials_after(self, number: int) -> list[int]:
+        """The later top-level statements that call the student's functions, and define none."""
+        own = {name for name, each in self.outline.definitions.items() if each.kind == "function"}
+        return [
+            later
+            for later, statement in enumerate(self.outline.statements)
+            if later > number and not statement.defines and own.intersection(statement.uses)
+        ]
+
+    def _skipped(self, number: int, cause: Stopped | None) -> Skipped:
+        statement = self.outline.statements[number]
+        return Skipped(statement.place, statement.defines, cause)
+
+    def _cause(self, gone: WorkerGone) -> Stopped:
+        """Raises Disturbed where other work on the machine may be to blame."""
+        if gone.stopped.reason in ("asleep", "killed") and not self.alone:
+            raise Disturbed
+        return gone.stopped
+
+    def _in_words(self, gone: WorkerGone) -> str:
+        return what_stopped(self._cause(gone), self.limits)

@@ -1,0 +1,41 @@
+"""Makes a live object from a value, for an author's comparison to look at."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType, SimpleNamespace
+
+from grader.records.values import Array, Instance, Items, Pairs, Value, Written
+
+
+class Rebuilder:
+    def __init__(self, support: Iterable[ModuleType] = ()) -> None:
+        """An instance of a class from one of these modules gets that class, and its methods."""
+        self.support = list(support)
+
+    def rebuild(self, value: Value, hashable: bool = False) -> object:
+        """Raises TypeError where a key or a set's item cannot be made hashable."""
+        match value:
+            case Items("tuple", items):
+                return tuple(self.rebuild(item, hashable) for item in items)
+            case Items("set", items):
+                members = {self.rebuild(item, hashable=True) for item in items}
+                return frozenset(members) if hashable else members
+            case Items(_, items):
+                return [self.rebuild(item) for item in items]
+            case Pairs(pairs):
+                return {self.rebuild(key, hashable=True): self.rebuild(item) for key, item in pairs}
+            case Array(rows):
+                return import_module("numpy").array(self.rebuild(rows))
+            case Instance():
+                return self._instance(value)
+            case Written(_, text):
+                return text
+        return value
+
+    def _instance(self, value: Instance) -> object:
+        found = (getattr(module, value.class_name, None) for module in self.support)
+        kind: type[object] = next((x for x in found if isinstance(x, type)), SimpleNamespace)
+        instance = kind.__new__(kind)
+        for name, item in value.attributes.pairs:
+            object.__setattr__(instance, str(name), self.rebuild(item))
+        return instance
