@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from grader.authoring.figures import Graph as Graph
     from grader.authoring.figures import Svg as Svg
     from grader.authoring.figures import Table as Table
-    from grader.course.handins.layouts.base import Layout as Layout
-    from grader.course.handins.layouts.base import Owner as Owner
-    from grader.course.handins.layouts.base import claim as claim
+    from grader.course.handins.layout import Layout as Layout
+    from grader.course.handins.layout import Owner as Owner
+    from grader.course.handins.layout import claim as claim
     from grader.errors import Fault as Fault
     from grader.hookspecs import hookimpl as hookimpl
     from grader.records.arguments import Lookup as Lookup
@@ -36,7 +36,7 @@ _HOMES = {
     "authoring.figures": "Graph Svg Table",
     "hookspecs": "hookimpl",
     "running.sandbox.policy": "Confinement",
-    "course.handins.layouts.base": "Layout Owner claim",
+    "course.handins.layout": "Layout Owner claim",
     "records.arguments": "Lookup",
 }
 

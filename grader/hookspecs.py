@@ -10,8 +10,8 @@ import pluggy
 
 if TYPE_CHECKING:
     from grader.authoring.decorators import Check, Function, Mistake
-    from grader.course.gradebook.model import Graded
-    from grader.course.handins.layouts.base import Layout
+    from grader.course.graded import Graded
+    from grader.course.handins.layout import Layout
     from grader.doors.batch.job import Done, Job, Task
     from grader.records.settings import Exercise
     from grader.running.sandbox.policy import Confinement

@@ -112,4 +112,5 @@ def install_plugins(folder):
         "entry_points.txt": f"[labgrader]\n{entries}",
     }
     write(folder / "plugins-1.dist-info", metadata)
-    return {"PYTHONPATH": str(folder)}
+    inherited = os.environ.get("PYTHONPATH", "")  # it may say which checkout is under test
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), inherited]))}

@@ -22,8 +22,50 @@ GradingKind = Literal[
 ]
 
 CourseKind = Literal[
-    "hand-in",
-    "gradebook",
+    # Which file was graded
+    "file-converted",
+    "file-chosen",
+    "course-file-used",
+    "file-refused",
+    "wrong-file",
+    "rival-file",
+    "data-left-out",
+    # Which attempt was graded
+    "latest-attempt",
+    "attempt-date",
+    "attempt-order-unknown",
+    "earlier-attempt-readable",
+    "newer-attempt",
+    "draft",
+    # Whose work it is
+    "group-work",
+    "owner-unknown",
+    "shared-id",
+    "kept-apart",
+    "namesake",
+    # Lateness
+    "late",
+    "late-disputed",
+    "late-replaced-on-time",
+    "time-unknown",
+    "lms-extension",
+    # Its row in the gradebook
+    "no-gradebook-row",
+    "several-gradebook-rows",
+    "shared-gradebook-row",
+    "maybe-group",
+    # Adjustments
+    "override-outdated",
+    "override-unusable",
+    # The upload. These are printed after a run, and belong to no result.
+    "grade-kept",
+    "comment-kept",
+    "row-not-filled",
+    "no-row-matched",
+    "no-feedback-column",
+    "upload-removed",
+    # A sentence stored by labgrader 0.1.0, which recorded no kinds
+    "unclassified",
 ]
 
 NoticeKind = Literal[GradingKind, CourseKind]

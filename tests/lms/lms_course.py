@@ -10,10 +10,16 @@ from lms_gradebooks import (
     grades_in,
 )
 
-from grader.course.gradebook.model import Graded
-from grader.course.gradebook.rulings import LatePolicy, apply_ruling, rulings
-from grader.course.gradebook.upload import Gradebook, fill
+from grader.course.gradebook.apply_ruling import apply_ruling
+from grader.course.gradebook.given_gradebook import read_gradebook
+from grader.course.gradebook.late import LatePolicy
+from grader.course.gradebook.make_rulings import make_rulings
+from grader.course.gradebook.roster import Roster, row_ids_in
+from grader.course.gradebook.ruling import OverrideBaseline
+from grader.course.gradebook.upload import Written, fill
+from grader.course.graded import Graded
 from grader.course.handins.merge import merge
+from grader.records.plain import from_plain, to_plain
 from grader.records.settings import FunctionSettings, Settings
 
 SETTINGS = Settings(
@@ -38,16 +44,25 @@ def result_for(submission):
         "score": 80 + last,
         "max_score": 100,
         "functions": functions,
-        "attention": [],
+        "notices": [],
         "adjustments": [],
     }
+
+
+def as_stored(kind, record):
+    return from_plain(kind, json.loads(json.dumps(to_plain(record))))
+
+
+def kinds_in(result):
+    return [notice["kind"] for notice in result["notices"]]
 
 
 class Course:
     """The gradebook side of an output folder, from one run to the next."""
 
     def __init__(self, path):
-        self.path, self.submissions, self.memory, self.own = path, {}, {}, {}
+        self.path, self.submissions = path, {}
+        self.roster, self.written, self.baselines = {}, {}, {}
 
     def download(self, files):
         source = write(self.path / "download.zip", files)
@@ -59,19 +74,24 @@ class Course:
         return content and write(self.path, {name: content}) / name
 
     def run(self, export=None, adjustments=None, late=(None, None, None), column="Lab 4"):
-        book = export and Gradebook.read(self.file("export.csv", export), column)
+        book = export and read_gradebook(self.file("export.csv", export), column)
         path, policy = self.file("adjustments.csv", adjustments), LatePolicy.parse(*late)
-        ruled = rulings(SETTINGS, self.submissions, path, policy, book, self.memory)
-        self.results = {
-            s: apply_ruling(result_for(work), ruled.get(s), work.digest, self.own.setdefault(s, {}))
-            for s, work in self.submissions.items()
-        }
-        results = list(self.results.values())
+        rulings = make_rulings(SETTINGS, self.submissions, path, policy, book, self.roster)
+        self.roster = as_stored(Roster, rulings.roster)
+        self.results = {}
+        for student, work in self.submissions.items():
+            ruling, before = rulings.by_student[student], self.baselines.get(student, {})
+            ruled = apply_ruling(result_for(work), ruling, work.digest, before)
+            self.results[student] = ruled.result
+            self.baselines[student] = as_stored(dict[str, OverrideBaseline], ruled.baselines)
+        results, row_ids = list(self.results.values()), row_ids_in(self.roster)
         self.graded = Graded(
-            SETTINGS, self.path, results, self.submissions, None, None, str.encode, self.memory
+            SETTINGS, self.path, results, self.submissions, None, None, str.encode, row_ids
         )
         if book:
-            self.upload, self.lines = fill(book, self.graded, self.memory)
+            upload = fill(rulings.matched, self.graded, self.written)
+            self.written = as_stored(Written, upload.written)
+            self.upload, self.notices = upload.content, upload.notices
+            self.lines = [upload.summary, *(notice.text for notice in upload.notices)]
             self.grades = grades_in(rows_of(self.upload))
-        self.memory, self.own = json.loads(json.dumps([self.memory, self.own]))
         return self

@@ -7,9 +7,9 @@ import zipfile
 
 from harness import ROOT, VOI, solution
 
-from grader.course.handins.layouts import grader_layouts
 from grader.course.handins.read import read_sources
 from grader.course.handins.submission import Wanted
+from grader.course.hooks import grader_layouts
 
 RIGHT = solution(VOI)
 STARTER = (ROOT / "exercises/value_of_information/starter.py").read_text()
@@ -55,6 +55,11 @@ def by_student(*sources, skip=None):
 def graded_text(submission):
     assert submission.problem is None
     return submission.files[submission.main].decode()
+
+
+def told(submission, audience):
+    """The text of each notice for "student" or for "staff", by its kind."""
+    return {n.kind: n.text for n in submission.notices if n.audience == audience}
 
 
 def notebook(*sources):

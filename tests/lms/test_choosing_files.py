@@ -18,6 +18,7 @@ from lms_data import (
     graded_text,
     notebook,
     read,
+    told,
     write,
     zipped,
 )
@@ -60,7 +61,7 @@ def hand_in(tmp_path):
 )
 def test_the_real_file_wins(hand_in, files):
     found = hand_in(files)
-    assert (found.main, graded_text(found), found.attention) == ("mine.py", HALF, [])
+    assert (found.main, graded_text(found), told(found, "staff")) == ("mine.py", HALF, {})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
@@ -72,7 +73,7 @@ def test_bytes_are_passed_on_undecoded(hand_in, encoding):
 def test_a_lab_split_over_modules_is_graded_from_the_one_that_gathers_it(hand_in):
     top = "from bayes import *\n\ndef getEU(a, b, c):\n    return b[a]\n"
     found = hand_in({"bayes.py": HALF, "top.py": top, "data/wells.csv": "1,2"})
-    assert (found.main, found.attention) == ("top.py", [])
+    assert (found.main, told(found, "staff")) == ("top.py", {})
     assert set(found.files) == {"top.py", "bayes.py", "data/wells.csv"}
 
 
@@ -83,7 +84,7 @@ def test_a_lab_split_over_modules_is_graded_from_the_one_that_gathers_it(hand_in
 def test_another_version_is_flagged(hand_in, other, content):
     found = hand_in({"lab.py": RIGHT, other: content})
     assert graded_text(found) == RIGHT
-    assert other in found.attention[0]
+    assert other in told(found, "staff")["rival-file"]
 
 
 def test_a_copy_of_a_support_module_is_left_out(hand_in):
@@ -140,7 +141,7 @@ def test_the_total_that_is_unpacked_is_limited(hand_in, monkeypatch):
 
 
 def test_a_file_without_the_functions_is_graded_and_flagged(hand_in):
-    assert "wrong file" in hand_in({"lab.py": "print(1)"}).attention[0]
+    assert "wrong file" in told(hand_in({"lab.py": "print(1)"}), "staff")["wrong-file"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="makes links and pipes")

@@ -5,7 +5,7 @@ import re
 import zipfile
 
 import pytest
-from lms_course import WORK, Course
+from lms_course import WORK, Course, kinds_in
 from lms_data import EIGHTY, RIGHT, rows_of, table
 from lms_gradebooks import (
     CLASS,
@@ -21,7 +21,7 @@ from lms_gradebooks import (
     moodle_export,
 )
 
-from grader.course.gradebook.exports import grader_export
+from grader.course.hooks import grader_export
 from grader.errors import Fault
 
 
@@ -127,6 +127,7 @@ def test_an_override_is_flagged_until_it_is_confirmed(course):
         result = course.run(None, override).results["7102"]
         assert result["score"] == 90
         assert "the file has changed" in result["attention"][0]
+        assert kinds_in(result) == ["override-outdated"]
     assert not course.run(None, override + "Still so").results["7102"]["attention"]
 
 
@@ -144,6 +145,7 @@ def test_only_our_own_grades_and_comments_are_replaced(course):
         "Tunde Obi (7102): kept a comment that we did not write.",
         "Jan de Wit (7103): kept 22.00, which we did not write, in place of 25.00.",
     ]
+    assert [notice.kind for notice in course.notices] == ["comment-kept", "grade-kept"]
 
 
 def test_files_and_repositories_find_their_rows(course):
@@ -152,6 +154,7 @@ def test_files_and_repositories_find_their_rows(course):
     assert set(course.grades) == {ROY, OBI, WIT, VU}
     assert course.results["lab4-mvu"]["section"] == "B"
     assert course.lines[1].startswith("kay: It has no row")
+    assert kinds_in(course.results["kay"]) == ["no-gradebook-row"]
     assert KAY in course.run(CANVAS, "student,gradebook id\nkay,nkay").grades
 
 
@@ -162,6 +165,7 @@ def test_namesakes_are_never_guessed_between(course):
     course.download(download([WORK[0], (twin, ON_TIME, EIGHTY)])).run(rows)
     assert course.grades == {}
     assert all(len(result["attention"]) == 2 for result in course.results.values())
+    assert kinds_in(course.results["7101"]) == ["several-gradebook-rows", "namesake"]
     course.run(rows, "student,gradebook id\n7102,t_obi")
     assert course.grades == {ROY: "25.00", OBI: "20.00"}
 
@@ -170,6 +174,7 @@ def test_two_submissions_never_share_a_row(course):
     course.download({"iroy.py": RIGHT, "Ines Roy.py": EIGHTY}).run(CANVAS)
     assert course.grades == {}
     assert "2 submissions fit" in course.lines[1]
+    assert kinds_in(course.results["iroy"]) == ["shared-gradebook-row"]
 
 
 def test_a_moodle_team_reaches_its_members_and_not_its_numbers_owner(course):
@@ -185,6 +190,7 @@ def test_a_moodle_team_reaches_its_members_and_not_its_numbers_owner(course):
 def test_a_canvas_group_is_flagged_until_its_members_are_given(course):
     course.download({"nightowls_7101_88001_lab.py": RIGHT}).run(CANVAS)
     assert "may be a group's" in course.results["7101"]["attention"][0]
+    assert kinds_in(course.results["7101"]) == ["maybe-group"]
     course.run(CANVAS, "student,gradebook id\n7101,iroy\n7101,7104")
     assert set(course.grades) == {ROY, VU}
     assert not course.results["7101"]["attention"]

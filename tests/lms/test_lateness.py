@@ -3,7 +3,7 @@
 from datetime import datetime
 
 import pytest
-from lms_course import WORK, Course
+from lms_course import WORK, Course, kinds_in
 from lms_data import EIGHTY, RIGHT
 from lms_gradebooks import (
     DEADLINE,
@@ -14,7 +14,7 @@ from lms_gradebooks import (
     moodle_export,
 )
 
-from grader.course.gradebook.rulings import LatePolicy
+from grader.course.gradebook.late import LatePolicy
 from grader.errors import Fault
 
 
@@ -51,12 +51,14 @@ def test_a_time_with_a_zone_is_converted(course):
     course.download(LMS["gradescope"][0]([(ROY, ON_TIME, RIGHT)]))
     (result,) = course.run(late=(DEADLINE[0], "America/New_York", None)).results.values()
     assert result["attention"] == ["Handed in 3 hours late."]
+    assert kinds_in(result) == ["late"]
 
 
 def test_an_unknown_time_under_a_penalty_goes_to_a_person(course):
     course.download({"roy.py": RIGHT}).run(late=(*DEADLINE, "10%"))
     assert course.results["roy"]["score"] == 100
     assert "time is unknown" in course.results["roy"]["attention"][0]
+    assert kinds_in(course.results["roy"]) == ["time-unknown"]
 
 
 def test_moodles_time_is_remembered_and_belongs_to_the_work_it_came_with(course):
@@ -69,9 +71,28 @@ def test_moodles_time_is_remembered_and_belongs_to_the_work_it_came_with(course)
     stale_download = run({ROY: LATE})
     assert stale_download["score"] == 100
     assert "Moodle has a newer attempt" in stale_download["attention"][0]
+    assert kinds_in(stale_download) == ["newer-attempt"]
     course.download(LMS["moodle"][0]([(ROY, LATE, EIGHTY)]))
     assert "time is unknown" in run()["attention"][0]
     assert run({ROY: LATE})["score"] == run()["score"] == 70
+
+
+@pytest.mark.parametrize(
+    ("time", "status", "score", "kinds"),
+    [
+        (LATE, "Submitted for grading - 1 day late", 90, ["late"]),
+        (LATE, "Submitted for grading - Extension granted", 100, ["late", "lms-extension"]),
+        (ON_TIME, "Submitted for grading - 5 mins late", 100, ["late-disputed"]),
+        (ON_TIME, "Draft (not submitted)", 100, ["draft"]),
+    ],
+)
+def test_moodles_status_is_heeded_in_later_runs_too(course, time, status, score, kinds):
+    rows = moodle_export({}, {}, {ROY: time})
+    rows[1][rows[0].index("Status")] = status
+    course.download(LMS["moodle"][0](WORK))
+    for export in (rows, None):
+        result = course.run(export, late=(*DEADLINE, "10%")).results["7101"]
+        assert (result["score"], kinds_in(result)) == (score, kinds)
 
 
 @pytest.mark.parametrize(

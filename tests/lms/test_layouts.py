@@ -13,14 +13,15 @@ from lms_data import (
     by_student,
     graded_text,
     read,
+    told,
     write,
     zipped,
 )
 
-from grader.course.handins.layouts import grader_layouts
-from grader.course.handins.layouts.base import Layout, Owner, claim
+from grader.course.handins.layout import Layout, Owner, claim
 from grader.course.handins.merge import merge
 from grader.course.handins.read import read_sources
+from grader.course.hooks import grader_layouts
 from grader.errors import Fault
 
 
@@ -55,7 +56,7 @@ def test_one_student(lay_out, path, layout, student, name):
     assert (found.layout, found.student, found.name) == (layout, student, name)
     assert found.files == {"a_b.py": RIGHT.encode()}
     assert found.late == path.startswith("LATE")
-    assert not found.attention
+    assert not told(found, "staff")
 
 
 def test_names_from_a_mac_zip(tmp_path):
@@ -78,7 +79,7 @@ def test_canvas_resubmission_keeps_its_helper_importable(lay_out):
     )
     found = {submission.student: submission for submission in merge({}, read(source))}
     assert found["3301"].files == {"lab.py": RIGHT.encode(), "tools.py": b"A = 2"}
-    assert "latest of 2" in found["3301"].notes[0]
+    assert "latest of 2" in told(found["3301"], "student")["latest-attempt"]
     assert "text.html" in found["3302"].problem
 
 
@@ -132,8 +133,11 @@ def test_gradescope_groups_mistyped_ids_and_unlisted_folders(lay_out, newline):
     found = by_student(lay_out(files))
     assert set(found) == {"00123 Inès Roy", "tobi@uni.test", "00123 Mai Vu", "submission_13"}
     assert found["tobi@uni.test"].submitted == "2027-03-19T20:01:02-07:00"
-    assert found["tobi@uni.test"].notes == ["Handed in as a group: Inès Roy, Tunde Obi."]
-    assert found["00123 Mai Vu"].attention and found["submission_13"].attention
+    assert told(found["tobi@uni.test"], "student") == {
+        "group-work": "Handed in as a group: Inès Roy, Tunde Obi."
+    }
+    assert "shared-id" in told(found["00123 Mai Vu"], "staff")
+    assert "owner-unknown" in told(found["submission_13"], "staff")
 
 
 def test_a_mixed_folder(lay_out):

@@ -1,12 +1,12 @@
 """Runs into one folder accumulate, and nobody is replaced by somebody else."""
 
-import json
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from lms_data import EIGHTY, PDF, RIGHT, STARTER, graded_text, read, write
+from lms_course import as_stored
+from lms_data import EIGHTY, PDF, RIGHT, STARTER, graded_text, read, told, write
 
 from grader.course.handins.merge import merge
 from grader.course.handins.submission import Submission
@@ -22,7 +22,7 @@ class Folder:
 
     def run(self, *sources):
         stored = {
-            student: Submission(**json.loads(json.dumps(asdict(replace(submission, files={})))))
+            student: as_stored(Submission, replace(submission, files={}))
             for student, submission in self.saved.items()
         }
         self.saved = self.saved | {s.student: s for s in merge(stored, read(*sources))}
@@ -40,7 +40,7 @@ def test_loose_files_with_one_name_stay_apart(tmp_path, folder):
     saved = folder.run(tmp_path / "b")
     texts = {student: graded_text(submission) for student, submission in saved.items()}
     assert texts == {"lab": RIGHT, "lab-2": STARTER, "lab-3": EIGHTY}
-    assert "also called lab" in saved["lab-3"].attention[0]
+    assert "also called lab" in told(saved["lab-3"], "staff")["kept-apart"]
     assert folder.run(tmp_path / "b") == folder.run(tmp_path / "a") == saved
 
 
@@ -54,7 +54,7 @@ def test_an_edited_file_replaces_itself_even_after_a_move(tmp_path, folder):
     folder.run((tmp_path / "a").rename(tmp_path / "moved"))
     saved = folder.run(write(tmp_path / "moved", {"roy.py": RIGHT}))
     assert list(saved) == ["roy"]
-    assert (graded_text(saved["roy"]), saved["roy"].attention) == (RIGHT, [])
+    assert (graded_text(saved["roy"]), saved["roy"].notices) == (RIGHT, [])
 
 
 def test_a_killed_run_ends_the_same_whatever_it_had_stored(tmp_path):
@@ -87,8 +87,8 @@ def test_the_latest_attempt_wins_in_any_order(tmp_path, first, second):
         folder = Folder()
         for sources in runs:
             (saved,) = folder.run(*sources).values()
-        assert (graded_text(saved), saved.attention) == (RIGHT, [])
-        assert "latest of 2 attempts" in saved.notes[0]
+        assert (graded_text(saved), told(saved, "staff")) == (RIGHT, {})
+        assert "latest of 2 attempts" in told(saved, "student")["latest-attempt"]
 
 
 def test_undated_downloads_are_flagged_and_an_old_one_does_not_come_back(tmp_path, folder):
@@ -99,7 +99,7 @@ def test_undated_downloads_are_flagged_and_an_old_one_does_not_come_back(tmp_pat
     folder.run(old)
     saved = folder.run(new)
     assert graded_text(saved["7101"]) == RIGHT
-    assert "do not say which is newer" in saved["7101"].attention[0]
+    assert "do not say which is newer" in told(saved["7101"], "staff")["attempt-order-unknown"]
     assert folder.run(old) == folder.run(new) == folder.run(old, new) == saved
     assert graded_text(folder.run(new, old)["7101"]) == EIGHTY
 
@@ -108,4 +108,4 @@ def test_an_unreadable_last_attempt_points_to_the_earlier_one(tmp_path, folder):
     files = {"roy_3301_88001_lab.py": RIGHT, "roy_LATE_3301_88002_lab.pdf": PDF}
     saved = folder.run(write(tmp_path, files))["3301"]
     assert saved.problem
-    assert "an earlier one could" in saved.attention[0]
+    assert "an earlier one could" in told(saved, "staff")["earlier-attempt-readable"]

@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from random import Random
 
 import psutil
@@ -21,6 +21,7 @@ from harness import (
     grade,
     grade_all,
     grader,
+    install_plugins,
     quick,
     replaced,
     results_in,
@@ -185,6 +186,7 @@ def test_runs_accumulate_and_regrade_only_what_changed(tmp_path):
 
     with closing(sqlite3.connect(out / "store.sqlite")) as store, store:
         store.execute("UPDATE versions SET inputs = json_set(inputs, '$.grader', 'an older one')")
+        store.execute("UPDATE suites SET grader = 'an older one'")
     grade(lab, late, out)
     assert {row[3] for row in changes(out)} == {"grader changed"}
 
@@ -237,3 +239,63 @@ def test_a_dask_cluster_gives_the_same_grades_though_a_worker_dies(source, undis
         said = process.communicate()[1]
         assert process.returncode == 0, said
     assert results_in(tmp_path / "out") == undisturbed
+
+
+def confinement_plugin(folder, chosen):
+    """The environment of a machine whose plugin makes `chosen` out of the `usual` confinement."""
+    plugin = f"""
+        from grader import Confinement, hookimpl
+
+        @hookimpl(wrapper=True)
+        def grader_confine():
+            usual = yield
+            open({str(folder / "asked")!r}, "w").close()
+            return {chosen}
+    """
+    return install_plugins(write(folder, {"machine_plugin.py": plugin}))
+
+
+@pytest.fixture
+def dask_worker(tmp_path, monkeypatch):
+    """Starts a cluster whose one worker has such a plugin, and gives the options that use it."""
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
+
+    def start_with(chosen):
+        confinement_plugin(tmp_path / "worker", chosen)
+        monkeypatch.syspath_prepend(tmp_path / "worker")  # the worker inherits it; commands do not
+        cluster = distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options)
+        return "--dask", stack.enter_context(cluster).scheduler_address
+
+    with ExitStack() as stack:
+        yield start_with
+
+
+def test_a_client_that_cannot_confine_hands_work_to_a_worker_that_can(tmp_path, dask_worker):
+    canary = write(tmp_path, {"canary": "secret"}) / "canary"
+    reads = f"""(d):
+    import ctypes
+    assert ctypes.CDLL(None).open({str(canary).encode()}, 0) == -1
+    return sum(d.values())"""
+    source = write(tmp_path / "class", {"ada.py": replaced(VOI, getSumOfProbability=reads)})
+    client, out = confinement_plugin(tmp_path / "client", "None"), tmp_path / "out"
+    said = grader("grade", VOI, source, "--out", out, env=client, status=2).stderr
+    assert "cannot be confined" in said
+    assert not out.exists()
+    assert grade(VOI, source, out, *dask_worker("usual"), env=client)["ada"]["score"] == 100
+    assert (tmp_path / "worker/asked").exists()
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"), [("None", "it has no"), ("Confinement('none', ())", "a worker could")]
+)
+def test_a_dask_worker_that_cannot_confine_runs_nothing(tmp_path, dask_worker, chosen, cause):
+    marker = tmp_path / "ran"
+    leaves_a_mark = f"import ctypes\nctypes.CDLL(None).mkdir({str(marker).encode()}, 0o700)\n"
+    source = write(tmp_path / "class", {"ada.py": solution(VOI) + leaves_a_mark})
+    dask, out = dask_worker(chosen), tmp_path / "out"
+    said = grader("grade", VOI, source, "--out", out, *dask, status=2).stderr
+    assert "On the Dask worker" in said and cause in said
+    assert not marker.exists()
+    assert grade(VOI, source, out, *dask, "--unconfined")["ada"]["score"] == 100
+    assert marker.exists()

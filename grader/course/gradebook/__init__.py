@@ -1,1 +1,1 @@
-"""A person's judgement on top of results, and the files that go back to an LMS."""
+"""A person's judgement on top of results, and the gradebook that goes back to an LMS."""

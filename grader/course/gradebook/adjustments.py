@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from difflib import get_close_matches
 from pathlib import Path
 
 from grader.course.gradebook.late import Extension
-from grader.course.gradebook.model import TOTAL, Override
-from grader.course.gradebook.names import id_key
-from grader.course.gradebook.sheet import Sheet, heading, number, read_sheet, text_at
-from grader.course.gradebook.times import parse_time
+from grader.course.gradebook.ruling import TOTAL, Override
 from grader.course.handins.submission import Submission
+from grader.course.tables.names import id_key
+from grader.course.tables.sheet import Sheet, heading, number, read_sheet, text_at
+from grader.course.tables.times import counted, parse_time
 from grader.errors import Fault, suggest
 from grader.records.results import tidy, total
 from grader.records.settings import Settings
@@ -22,16 +23,51 @@ _PRIVATE_COLUMNS = ("name", "note")
 _EXPECTED = f"It needs a student column and any of: {', '.join(_COLUMNS[1:])}."
 
 
-_ONLY_SUBMITTED = "Give the id from grades.csv. Work sent another way must be graded first."
+@dataclass(frozen=True)
+class _Line:
+    """One line of the file, as text. The fields are in the order of `_COLUMNS`."""
+
+    student: str
+    function: str
+    score: str
+    comment: str
+    extension: str
+    gradebook_id: str
 
 
 @dataclass
 class Adjustment:
+    """All that the file's lines say about one student."""
+
     overrides: dict[str, Override] = field(default_factory=dict)
     comments: list[str] = field(default_factory=list)
     extension: Extension | None = None
-    extension_text: str = ""
     gradebook_ids: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the student is told, apart from the overrides."""
+        if self.extension is None:
+            return self.comments
+        return [_in_words(self.extension), *self.comments]
+
+    def add(self, line: _Line, settings: Settings) -> None:
+        target = _target(line.function, settings)
+        if line.score:
+            score = _score(line.score, target, settings)
+            if target in self.overrides:
+                raise Fault(f"{line.student} already has a score for {target}. Keep only one.")
+            self.overrides[target] = Override(score, line.comment)
+        elif line.comment:
+            about = "" if target == TOTAL else f" on {target}"
+            self.comments.append(f"Comment from staff{about}: {line.comment}")
+        if line.extension:
+            extension = _extension(line.extension)
+            if self.extension not in (None, extension):
+                raise Fault(f"{line.student} already has another extension. Keep only one.")
+            self.extension = extension
+        if line.gradebook_id:
+            self.gradebook_ids.append(line.gradebook_id)
 
 
 def read_adjustments(
@@ -43,17 +79,19 @@ def read_adjustments(
     columns = _columns(sheet)
     students = _Students(submissions)
     adjustments: dict[str, Adjustment] = defaultdict(Adjustment)
-    for line, cells in sheet.rows.items():
-        row = {name: text_at(cells, column) for name, column in columns.items()}
+    for line_number, cells in sheet.rows.items():
+        texts = [text_at(cells, columns.get(name)) for name in _COLUMNS]
+        if not any(texts):
+            continue
+        line = _Line(*texts)
         try:
-            if any(row.values()):
-                _add(adjustments[students.find(row["student"])], row, settings)
+            adjustments[students.find(line.student)].add(line, settings)
         except Fault as fault:
-            raise sheet.fault(line, str(fault)) from None
+            raise sheet.fault(line_number, str(fault)) from None
     return dict(adjustments)
 
 
-def _columns(sheet: Sheet) -> dict[str, int | None]:
+def _columns(sheet: Sheet) -> dict[str, int]:
     """A misspelt or repeated heading would lose its whole column, so it is refused."""
     known = (*_COLUMNS, *_PRIVATE_COLUMNS)
     found: dict[str, int] = {}
@@ -65,7 +103,7 @@ def _columns(sheet: Sheet) -> dict[str, int | None]:
             raise Fault(f"{sheet.path} has an unknown column, {cell!r}. {suggest(name, known)}")
         if found.setdefault(name, column) != column:
             raise Fault(f"{sheet.path} has two {name} columns. Remove one.")
-    return {name: found.get(name) for name in _COLUMNS}
+    return found
 
 
 class _Students:
@@ -85,36 +123,20 @@ class _Students:
         if len(matches) > 1:
             raise Fault(f"{text} could be {' or '.join(matches)}. Give one of those ids.")
         if not matches:
-            nearest = suggest(id_key(text), self._by_key)
-            fix = nearest if nearest.startswith("Did") else _ONLY_SUBMITTED
+            fix = "Give the id from grades.csv. Work sent another way must be graded first."
+            if nearest := get_close_matches(id_key(text), self._by_key, n=1):
+                fix = f"Did you mean {nearest[0]}?"
             raise Fault(f"no submission is from the student {text}. {fix}")
         return matches[0]
 
 
-def _add(adjustment: Adjustment, row: dict[str, str], settings: Settings) -> None:
-    target = _target(row["function"], settings)
-    if row["score"]:
-        score = _score(row["score"], target, settings)
-        if target in adjustment.overrides:
-            raise Fault(f"{row['student']} already has a score for {target}. Keep only one.")
-        adjustment.overrides[target] = {"score": score, "comment": row["comment"]}
-    elif row["comment"]:
-        about = "" if target == TOTAL else f" on {target}"
-        adjustment.comments.append(f"Comment from staff{about}: {row['comment']}")
-    if row["extension"]:
-        extension = _extension(row["extension"])
-        if adjustment.extension not in (None, extension):
-            raise Fault(f"{row['student']} already has another extension. Keep only one.")
-        adjustment.extension, adjustment.extension_text = extension, _in_words(extension)
-    if row["gradebook id"]:
-        adjustment.gradebook_ids.append(row["gradebook id"])
-
-
 def _target(text: str, settings: Settings) -> str:
-    if text in settings.functions:
-        return text
-    for name, function in settings.functions.items():
-        if text.casefold() in map(str.casefold, (name, *function.aliases)):
+    """The function that the text names, in any letter case, or else TOTAL."""
+    accepted = settings.accepted_names
+    if text in accepted:
+        return accepted[text]
+    for spelling, name in accepted.items():
+        if spelling.casefold() == text.casefold():
             return name
     if text.casefold() in ("", "total"):
         return TOTAL
@@ -149,5 +171,5 @@ def _in_words(extension: Extension) -> str:
     if isinstance(extension, timedelta):
         hours = extension / timedelta(hours=1)
         count, unit = (hours, "hour") if hours % 24 else (hours / 24, "day")
-        return f"Staff granted an extension of {count:g} {unit}{'s' * (count != 1)}."
+        return f"Staff granted an extension of {counted(count, unit)}."
     return f"Staff granted an extension until {extension.isoformat(' ', 'minutes')}."

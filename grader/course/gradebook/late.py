@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.course.gradebook.model import Ruling
-from grader.course.gradebook.times import parse_time
+from grader.course.gradebook.ruling import Penalty
 from grader.course.handins.submission import Submission
+from grader.course.lms.known import lms_of
+from grader.course.tables.times import counted, parse_time
 from grader.errors import Fault
+from grader.records.notices import Notice, for_staff
 
 Extension = datetime | timedelta | Literal["waived"]
 
@@ -47,8 +49,21 @@ class LatePolicy:
             raise Fault("--late-penalty needs --deadline and --timezone as well.")
         return cls(due, zone, float(found["amount"]), found["unit"] == "%", found["per"])
 
+    def penalty_for(self, overdue: timedelta) -> Penalty | None:
+        if not self.amount:
+            return None
+        periods = math.ceil(overdue / _PERIODS[self.per]) if self.per else 1
+        return Penalty(self.amount * periods, self.percent)
+
     def zoned(self, time: datetime) -> datetime:
         return time.replace(tzinfo=time.tzinfo or self.zone)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    how_late: str = ""  # in words. Empty for work that was on time.
+    penalty: Penalty | None = None
+    notices: list[Notice] = field(default_factory=list)
 
 
 def _zone(name: str) -> tzinfo:
@@ -75,35 +90,34 @@ def _deadline(text: str, zone: tzinfo | None) -> datetime:
 
 def lateness(
     submission: Submission, policy: LatePolicy, extension: Extension | None, lms_extension: bool
-) -> Ruling:
-    """The part of a ruling that is about time."""
+) -> Lateness:
+    """`extension` is from the adjustments, and `lms_extension` is whether the LMS records one."""
     if extension == "waived":
-        return {}
+        return Lateness()
     due = _due(policy, extension)
     overdue = _overdue(submission.submitted, due, policy)
     if overdue is None:
-        return _by_marker(submission, policy, extension)
+        return _without_a_time(submission, policy, has_extension=bool(extension))
     if overdue <= timedelta():
-        disputed = submission.late and not extension
-        return (
-            {"attention": ["The LMS marks this late, but it met the deadline."]} if disputed else {}
-        )
-    ruling: Ruling = {"late": f"{_span(overdue)} late"}
-    ruling["attention"] = [f"Handed in {ruling['late']}.", *_replaced(submission, due, policy)]
+        if submission.late and not extension:
+            text = "The LMS marks this late, but it met the deadline."
+            return Lateness(notices=[for_staff("late-disputed", text)])
+        return Lateness()
+    how_late = f"{_span(overdue)} late"
+    notices = [for_staff("late", f"Handed in {how_late}.")]
+    notices += _on_replacing_timely_work(submission, due, policy)
     if lms_extension and not extension:
-        ruling["attention"].append(
-            "The LMS records an extension, so no penalty was applied. Put it in the adjustments."
-        )
-    elif policy.amount:
-        periods = math.ceil(overdue / _PERIODS[policy.per]) if policy.per else 1
-        ruling["penalty"] = {"amount": policy.amount * periods, "percent": policy.percent}
-    return ruling
+        text = "The LMS records an extension, so no penalty was applied. Put it in the adjustments."
+        return Lateness(how_late, None, [*notices, for_staff("lms-extension", text)])
+    return Lateness(how_late, policy.penalty_for(overdue), notices)
 
 
 def _due(policy: LatePolicy, extension: datetime | timedelta | None) -> datetime | None:
     if isinstance(extension, datetime):
         return policy.zoned(extension)
-    return policy.deadline and policy.deadline + (extension or timedelta())
+    if policy.deadline and extension:
+        return policy.deadline + extension
+    return policy.deadline
 
 
 def _overdue(submitted: str | None, due: datetime | None, policy: LatePolicy) -> timedelta | None:
@@ -116,30 +130,34 @@ def _overdue(submitted: str | None, due: datetime | None, policy: LatePolicy) ->
     return (time.astimezone(due.tzinfo) if due.tzinfo else time) - due
 
 
-def _by_marker(submission: Submission, policy: LatePolicy, extension: Extension | None) -> Ruling:
-    """Without a time, there is only the LMS's word. Canvas gives that for everyone."""
-    attention = []
+def _without_a_time(submission: Submission, policy: LatePolicy, has_extension: bool) -> Lateness:
+    """There is only the LMS's late marker to go by, and that never costs points."""
+    lms = lms_of(submission)
+    notices = []
     if submission.late:
-        despite = ", and it is not known whether it met the extension" if extension else ""
-        attention += [f"The LMS marks this late{despite}.", *_replaced(submission, None, policy)]
-    if policy.amount and (submission.late or submission.layout != "canvas"):
-        fix = " Give a new grading worksheet as --gradebook." * (submission.layout == "moodle")
-        attention.append(f"Its time is unknown, so no late penalty was applied.{fix}")
-    ruling: Ruling = {"attention": attention} if attention else {}
-    if submission.late:
-        ruling["late"] = "late"
-    return ruling
+        despite = ", and it is not known whether it met the extension" if has_extension else ""
+        notices.append(for_staff("late", f"The LMS marks this late{despite}."))
+        notices += _on_replacing_timely_work(submission, None, policy)
+    was_on_time = lms.marks_all_late_work and not submission.late
+    if policy.amount and not was_on_time:
+        text = f"Its time is unknown, so no late penalty was applied. {lms.advice_on_times}"
+        notices.append(for_staff("time-unknown", text.strip()))
+    return Lateness("late" if submission.late else "", None, notices)
 
 
-def _replaced(submission: Submission, due: datetime | None, policy: LatePolicy) -> list[str]:
+def _on_replacing_timely_work(
+    submission: Submission, due: datetime | None, policy: LatePolicy
+) -> list[Notice]:
     for earlier in submission.earlier:
-        overdue = _overdue(earlier["submitted"], due, policy)
-        if not earlier["late"] if overdue is None else overdue <= timedelta():
-            return ["This late attempt replaced one that seems on time. Decide which should count."]
+        overdue = _overdue(earlier.submitted, due, policy)
+        was_late = earlier.late if overdue is None else overdue > timedelta()
+        if not was_late:
+            text = "This late attempt replaced one that seems on time. Decide which should count."
+            return [for_staff("late-replaced-on-time", text)]
     return []
 
 
 def _span(overdue: timedelta) -> str:
     minutes = math.ceil(overdue / _PERIODS["minute"])
     counts = {"day": minutes // 1440, "hour": minutes // 60 % 24, "minute": minutes % 60}
-    return " ".join(f"{n} {unit}{'s' * (n > 1)}" for unit, n in counts.items() if n)
+    return " ".join(counted(count, unit) for unit, count in counts.items() if count)

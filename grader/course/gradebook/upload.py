@@ -1,132 +1,141 @@
-"""The TA's own gradebook export, filled in and ready to upload."""
+"""The TA's own gradebook export, filled in and ready to upload.
 
-from __future__ import annotations
+A cell is replaced only if it is empty or holds what an earlier upload of ours put there.
+"""
 
 import csv
 import hashlib
 import html
 import io
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
-from pathlib import Path
-from typing import Any
 
-from grader.course.gradebook import comments
-from grader.course.gradebook.formats import blackboard, brightspace, canvas, moodle
-from grader.course.gradebook.formats.base import Export, Row
-from grader.course.gradebook.matching import Matches, match
-from grader.course.gradebook.model import Graded
-from grader.course.gradebook.names import id_key
-from grader.course.gradebook.sheet import heading, number, read_sheet, text_at
-from grader.course.handins.submission import Submission
+from grader.course import result_text
+from grader.course.gradebook.row_matching import MatchedGradebook
+from grader.course.graded import Graded
+from grader.course.lms.gradebook_format import GradebookExport, GradebookRow
+from grader.course.tables.names import id_key
+from grader.course.tables.sheet import heading, number, text_at
+from grader.records.notices import Notice, for_staff
 from grader.records.results import Result
-from grader.records.settings import Settings
-from grader.records.text import cell, one_line
+from grader.records.text import cell
 
-_FORMATS = (moodle, canvas, blackboard, brightspace)
-_EXPECTED = (
-    "Give Moodle's grading worksheet (from the assignment, not the course's grade export), "
-    "Canvas's gradebook export, Blackboard's Work Offline file or Brightspace's grade export, "
-    "downloaded with the site's language set to English."
-)
 _NOT_GRADES = ("", "-", "needs grading", "in progress")
 
 
 @dataclass(frozen=True)
-class Gradebook:
-    export: Export
+class WrittenCells:
+    """What our uploads have put in one row, oldest first."""
 
-    @classmethod
-    def read(cls, path: Path, column: str | None = None) -> Gradebook:
-        sheet = read_sheet(path, lambda found: any(f.fits(found) for f in _FORMATS), _EXPECTED)
-        headings = set(map(heading, sheet.header))
-        return cls(next(f for f in _FORMATS if f.fits(headings)).read(sheet, column))
-
-    def match(
-        self, settings: Settings, submissions: Mapping[str, Submission], memory: dict[str, Any]
-    ) -> Matches:
-        return match(self.export, submissions, memory.get("links", {}), Path(settings.file).stem)
+    grades: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)  # each as its `_comment_key`
 
 
-def fill(gradebook: Gradebook, graded: Graded, memory: dict[str, Any]) -> tuple[bytes, list[str]]:
-    """The file to upload, and what to tell the TA. `memory` keeps what we wrote before."""
-    export = gradebook.export
-    matches = gradebook.match(graded.settings, graded.submissions, memory)
-    results = {row: r for r in graded.results for row in matches.rows.get(r["student"], [])}
-    column = f"{export.lms} {heading(export.headings[export.grade])}"
-    filler = _Filler(export, memory.setdefault("written", {}).setdefault(column, {}))
-    rows = [filler.row(row, results.get(row)) for row in export.rows]
-    lines = [
-        f"Filled in {filler.filled} of {len(rows)} rows, out of {export.maximum:g} points.",
-        *filler.lines,
-        *(f"{_label(graded.submissions[s])}: {doubt}" for s, doubt in matches.doubts.items()),
-    ]
-    if export.comment is None and export.lms in ("moodle", "blackboard"):
-        lines.append("The export has no feedback column. For comments too, export one that has.")
-    if not matches.rows:
-        lines.insert(1, "No row was matched. Is it the export of this course and assignment?")
-    return _written_out(export, rows), list(map(one_line, lines))
+Written = dict[str, dict[str, WrittenCells]]  # by the LMS and its column, then by the row's id
 
 
-def _label(submission: Submission) -> str:
-    return f"{submission.name} ({submission.student})" if submission.name else submission.student
+@dataclass(frozen=True)
+class Upload:
+    content: bytes
+    summary: str
+    notices: list[Notice]
+    written: Written  # with this upload; to keep, and to pass in next time
+
+
+def fill(matched: MatchedGradebook, graded: Graded, written: Written) -> Upload:
+    export = matched.gradebook.export
+    results = {row: r for r in graded.results for row in matched.rows.get(r["student"], [])}
+    column = f"{matched.gradebook.lms.name} {heading(export.headings[export.grade_column])}"
+    filler = _Filler(export, written.get(column, {}))
+    rows = [filler.cells_for(row, results.get(row)) for row in export.rows]
+    return Upload(
+        content=_as_csv(export, rows),
+        summary=f"Filled in {filler.filled} of {len(rows)} rows, out of {export.maximum:g} points.",
+        notices=list(_notices(matched, graded, filler.notices)),
+        written=written | {column: filler.written},
+    )
+
+
+def _notices(matched: MatchedGradebook, graded: Graded, on_rows: list[Notice]) -> Iterator[Notice]:
+    if not matched.rows:
+        text = "No row was matched. Is it the export of this course and assignment?"
+        yield for_staff("no-row-matched", text)
+    yield from on_rows
+    for student, doubt in matched.doubts.items():
+        name = graded.submissions[student].name
+        who = f"{name} ({student})" if name else student
+        yield for_staff(doubt.kind, f"{who}: {doubt.text}")
+    if matched.gradebook.format.takes_comments and matched.gradebook.export.comment_column is None:
+        text = "The export has no feedback column. For comments too, export one that has."
+        yield for_staff("no-feedback-column", text)
 
 
 class _Filler:
-    def __init__(self, export: Export, written: dict[str, dict[str, list[str]]]) -> None:
-        self._export = export
-        self._written = written
-        self.filled = 0
-        self.lines: list[str] = []
+    """Fills one row after another, and keeps an account of what it wrote and left."""
 
-    def row(self, row: Row, result: Result | None) -> list[str]:
-        cells = list(row.cells)
-        ours = self._written.get(id_key(row.id), {"grades": [], "comments": []})
-        found = _grade_text(cells[self._export.grade])
-        score = result["score"] if result else None
-        grade = self._scaled(score, result["max_score"]) if result and score is not None else ""
-        if found and not _is_ours(found, ours["grades"]) and found != grade:
+    def __init__(self, export: GradebookExport, written: dict[str, WrittenCells]) -> None:
+        self._export = export
+        self.written = dict(written)
+        self.filled = 0
+        self.notices: list[Notice] = []
+
+    def cells_for(self, row: GradebookRow, result: Result | None) -> list[str]:
+        key = id_key(row.id)
+        found = _grade_text(row.cells[self._export.grade_column])
+        grade = self._scaled(result) if result else ""
+        ours = self.written.get(key, WrittenCells())
+        if found in ours.grades:
+            # This grade has reached the LMS, so an older one of ours there would be a person's.
+            ours = replace(ours, grades=ours.grades[ours.grades.index(found) :])
+            self.written[key] = ours
+        if found and found != grade and found not in ours.grades:
             instead = f", in place of {grade}" if grade else ""
-            self.lines.append(f"{row.label}: kept {found}, which we did not write{instead}.")
+            text = f"{row.label}: kept {found}, which we did not write{instead}."
+            self.notices.append(for_staff("grade-kept", text))
         elif result and grade:
-            self._written[id_key(row.id)] = ours
             if found != grade:
-                _add(grade, ours["grades"])
-            cells[self._export.grade] = grade
-            self._comment(row, cells, result, ours["comments"])
-            self.filled += 1
-            return cells
+                ours = replace(ours, grades=_including(grade, ours.grades))
+            return self._fill(row, result, grade, ours)
         elif result:
             left = f"at {found}" if found else "blank"
-            self.lines.append(f"{row.label}: left {left}, as the work could not be graded.")
-        self._is_comment_kept(row, ours["comments"])
-        return cells
+            text = f"{row.label}: left {left}, as the work could not be graded."
+            self.notices.append(for_staff("row-not-filled", text))
+        if self._has_other_comment(row, ours.comments):
+            self.notices.append(_comment_kept(row))
+        return list(row.cells)
 
-    def _scaled(self, score: float, out_of: float) -> str:
-        exact = Decimal(str(score)) * Decimal(str(self._export.maximum)) / Decimal(str(out_of))
+    def _fill(self, row: GradebookRow, result: Result, grade: str, ours: WrittenCells) -> list[str]:
+        export = self._export
+        changes = {export.grade_column: grade}
+        if export.comment_column is not None:
+            comment = result_text.as_html(result_text.summary(result))
+            comments = _including(_comment_key(comment), ours.comments)
+            if self._has_other_comment(row, comments):
+                self.notices.append(_comment_kept(row))
+            else:
+                changes |= {export.comment_column: comment, **export.beside_comment}
+                ours = replace(ours, comments=comments)
+        self.written[id_key(row.id)] = ours
+        self.filled += 1
+        return [changes.get(column, text) for column, text in enumerate(row.cells)]
+
+    def _scaled(self, result: Result) -> str:
+        """The score out of the gradebook's maximum. Empty for work that has none."""
+        if result["score"] is None:
+            return ""
+        score, out_of = Decimal(str(result["score"])), Decimal(str(result["max_score"]))
+        exact = score * Decimal(str(self._export.maximum)) / out_of
         return str(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
 
-    def _comment(self, row: Row, cells: list[str], result: Result, ours: list[str]) -> None:
-        if self._export.comment is None:
-            return
-        text = comments.as_html(comments.summary(result))
-        key = _comment_key(text)
-        if key == _comment_key(cells[self._export.comment]) or not self._is_comment_kept(row, ours):
-            _add(key, ours)
-            for column, value in {
-                self._export.comment: text,
-                **self._export.beside_comment,
-            }.items():
-                cells[column] = value
+    def _has_other_comment(self, row: GradebookRow, ours: list[str]) -> bool:
+        found = text_at(row.cells, self._export.comment_column)
+        return bool(found) and _comment_key(found) not in ours
 
-    def _is_comment_kept(self, row: Row, ours: list[str]) -> bool:
-        found = text_at(row.cells, self._export.comment)
-        kept = bool(found) and _comment_key(found) not in ours
-        if kept:
-            self.lines.append(f"{row.label}: kept a comment that we did not write.")
-        return kept
+
+def _comment_kept(row: GradebookRow) -> Notice:
+    return for_staff("comment-kept", f"{row.label}: kept a comment that we did not write.")
 
 
 def _grade_text(found: str) -> str:
@@ -136,16 +145,8 @@ def _grade_text(found: str) -> str:
     return "" if heading(found) in _NOT_GRADES else found.strip()
 
 
-def _is_ours(found: str, written: list[str]) -> bool:
-    """Once a grade has reached the LMS, an older one of ours there is a person's choice."""
-    if found in written:
-        del written[: written.index(found)]
-    return found in written
-
-
-def _add(value: str, written: list[str]) -> None:
-    if value not in written:
-        written.append(value)
+def _including(value: str, values: list[str]) -> list[str]:
+    return values if value in values else [*values, value]
 
 
 def _comment_key(text: str) -> str:
@@ -154,13 +155,13 @@ def _comment_key(text: str) -> str:
     return hashlib.sha256(words.encode()).hexdigest()[:16]
 
 
-def _written_out(export: Export, rows: list[list[str]]) -> bytes:
+def _as_csv(export: GradebookExport, rows: list[list[str]]) -> bytes:
     """With commas and decimal points, which every importer takes."""
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(export.headings.values())
     for cells in [*map(list, export.preamble), *rows]:
-        for column in (export.grade, export.maximum_column):
+        for column in (export.grade_column, export.maximum_column):
             if column is not None and number(cells[column]) is not None:
                 cells[column] = _grade_text(cells[column])
         for column in export.name_columns:

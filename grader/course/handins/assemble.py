@@ -1,26 +1,27 @@
 """From the entries that a layout gave to one student, to the files that are graded."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from grader.course.handins import choose, limits
 from grader.course.handins.entries import Entry
-from grader.course.handins.gather import Gatherer, TooMuch
-from grader.course.handins.layouts.base import Claim
-from grader.course.handins.limits import Unreadable
-from grader.course.handins.programs import (
-    Program,
-    is_program,
+from grader.course.handins.gather import Gatherer, OversizedSubmission
+from grader.course.handins.layout import Claim
+from grader.course.handins.limits import RefusedFile
+from grader.course.handins.python_files import (
+    PythonFile,
+    conversion_notices,
+    has_python_suffix,
     is_provided,
-    load,
-    may_be_program,
-    put_main,
+    may_be_misnamed_python,
+    read_python,
+    refuse_if_empty,
     safe_path,
-    seal,
 )
-from grader.course.handins.submission import Submission, Wanted
+from grader.course.handins.submission import Submission, Wanted, with_digest
 from grader.course.handins.zips import is_zip
+from grader.records.notices import Notice, for_staff, for_student
 
 DATA_SUFFIXES = (".csv", ".tsv", ".json", ".txt", ".dat", ".toml", ".yaml", ".yml", ".npy")
 # No dots in folders, so that a folder never shares its name with a file.
@@ -29,111 +30,132 @@ _MOST_NAMED = 6
 
 
 def assemble(submission: Submission, claims: list[Claim], wanted: Wanted) -> Submission:
-    """Fill in the files, or else the problem."""
-    gatherer = Gatherer()
-    submission.download_name = claims[0].entry.name
+    """The submission with the claimed files in it, or else with why it cannot be graded."""
     try:
-        files = {file: claim for claim in claims for file in gatherer.files(claim.content)}
-        main = _fill(submission, list(files), wanted)
-        submission.download_name = files[main].entry.name
-    except (Unreadable, TooMuch) as error:
-        submission.main, submission.files, submission.notes = "", {}, []
-        submission.problem = str(error)
-    return seal(submission)
+        return with_digest(_with_files(submission, claims, wanted))
+    except (RefusedFile, OversizedSubmission) as error:
+        ungradable = replace(submission, problem=str(error), download_name=claims[0].entry.name)
+        return with_digest(ungradable)
 
 
-def _fill(submission: Submission, files: list[Entry], wanted: Wanted) -> Entry:
-    own = [file for file in files if not is_provided(file.name, wanted)]
-    programs, refusals = _programs(own, wanted)
-    if refusals and not any(program.written for program in programs):
-        raise Unreadable(" ".join(refusals[:_MOST_NAMED]))
-    main = _main(list(programs), files)
-    put_main(submission, main)
-    submission.attention += refusals[:_MOST_NAMED] + _doubts(main, list(programs))
-    if sum(bool(program.defined) for program in programs) > 1:
-        submission.notes.append(f"Of the files handed in, {main.path} was graded.")
-    if copies := [file.name for file in files if is_provided(file.name, wanted)]:
-        submission.notes.append(f"The course's own files were used in place of {_listed(copies)}.")
-    _put_others(submission, main, programs, own)
-    return programs[main]
+def _with_files(submission: Submission, claims: list[Claim], wanted: Wanted) -> Submission:
+    gatherer = Gatherer()
+    claim_of = {file: claim for claim in claims for file in gatherer.files(claim.content)}
+    own = [file for file in claim_of if not is_provided(file.name, wanted)]
+    entry_of, refusals = _read_modules(own, wanted)
+    modules, refusals = list(entry_of), refusals[:_MOST_NAMED]
+    if refusals and not any(module.written for module in modules):
+        raise RefusedFile(" ".join(refusals))
+    main = _choose_main(modules, list(claim_of))
+    refuse_if_empty(main)
+    data, data_notices = _read_data(own, main)
+    course_files = [file.name for file in claim_of if is_provided(file.name, wanted)]
+    return replace(
+        submission,
+        main=main.module_file,
+        files=_kept_files(main, modules, data),
+        download_name=claim_of[entry_of[main]].entry.name,
+        notices=[
+            *submission.notices,
+            *conversion_notices(main),
+            *(for_staff("file-refused", refusal) for refusal in refusals),
+            *_notices_on_choice(main, modules, course_files),
+            *data_notices,
+        ],
+    )
 
 
-def _programs(files: list[Entry], wanted: Wanted) -> tuple[dict[Program, Entry], list[str]]:
+def _read_modules(files: list[Entry], wanted: Wanted) -> tuple[dict[PythonFile, Entry], list[str]]:
     """The files that are Python, and why any that might have been were not read."""
-    programs, refusals = {}, []
+    modules, refusals = {}, []
     for file in files:
-        if is_program(file.name) or is_zip(file):
+        # A zip is still among the files only if it could not be opened. Reading it says why.
+        if has_python_suffix(file.name) or is_zip(file):
             try:
-                programs[load(file, wanted)] = file
-            except Unreadable as error:
+                modules[read_python(file, wanted)] = file
+            except RefusedFile as error:
                 refusals.append(str(error))
-    if any(program.written for program in programs):
-        return programs, refusals
+    if any(module.written for module in modules):
+        return modules, refusals
     for file in files:
-        if may_be_program(file.name) and not is_program(file.name):
+        if may_be_misnamed_python(file.name) and not has_python_suffix(file.name):
             try:
-                if (program := load(file, wanted)).defined:
-                    programs[program] = file
-            except Unreadable as error:
+                if (module := read_python(file, wanted)).defined:
+                    modules[module] = file
+            except RefusedFile as error:
                 refusals.append(str(error))
-    return programs, refusals
+    return modules, refusals
 
 
-def _main(programs: list[Program], files: list[Entry]) -> Program:
+def _choose_main(modules: list[PythonFile], files: list[Entry]) -> PythonFile:
     if not files:
-        raise Unreadable("No file was handed in.")
+        raise RefusedFile("No file was handed in.")
     handed_in = _listed(file.name for file in files)
-    if not programs:
-        raise Unreadable(f"There is no Python file to grade among those handed in: {handed_in}.")
-    if len(files) > 1 and not any(program.defined for program in programs):
-        raise Unreadable(f"None of these files defines the lab's functions: {handed_in}.")
-    main, *tied = choose.best(programs)
+    if not modules:
+        raise RefusedFile(f"There is no Python file to grade among those handed in: {handed_in}.")
+    if len(files) > 1 and not any(module.defined for module in modules):
+        raise RefusedFile(f"None of these files defines the lab's functions: {handed_in}.")
+    main, *tied = choose.best(modules)
     if tied and main.written:
-        names = _listed(program.path for program in [main, *tied])
-        raise Unreadable(f"Each of these files could be the lab, so none was graded: {names}.")
+        names = _listed(module.path for module in [main, *tied])
+        raise RefusedFile(f"Each of these files could be the lab, so none was graded: {names}.")
     return main
 
 
-def _doubts(main: Program, programs: list[Program]) -> list[str]:
-    if not any(program.defined for program in programs):
-        return [f"{main.path} seems to define none of the lab's functions. Is it the wrong file?"]
-    if rivals := choose.rivals(main, programs):
-        names = _listed(program.path for program in rivals)
-        return [f"{main.path} was graded, but there is other work on the lab in {names}."]
-    return []
+def _notices_on_choice(
+    main: PythonFile, modules: list[PythonFile], course_files: list[str]
+) -> Iterator[Notice]:
+    defining = [module for module in modules if module.defined]
+    if not defining:
+        text = f"{main.path} seems to define none of the lab's functions. Is it the wrong file?"
+        yield for_staff("wrong-file", text)
+    elif rivals := choose.rivals(main, modules):
+        names = _listed(module.path for module in rivals)
+        text = f"{main.path} was graded, but there is other work on the lab in {names}."
+        yield for_staff("rival-file", text)
+    if len(defining) > 1:
+        yield for_student("file-chosen", f"Of the files handed in, {main.path} was graded.")
+    if course_files:
+        text = f"The course's own files were used in place of {_listed(course_files)}."
+        yield for_student("course-file-used", text)
 
 
-def _put_others(
-    submission: Submission, main: Program, programs: dict[Program, Entry], files: list[Entry]
-) -> None:
-    """Add the modules and data that lie in or below the main module's folder."""
-    others = {
-        program.folder + program.module_file: program.data
-        for program in sorted(programs, key=lambda program: program.path.endswith(".py"))
-        if not program.from_notebook
-    }
+def _read_data(files: list[Entry], main: PythonFile) -> tuple[dict[str, bytes], list[Notice]]:
+    """The data files by path, and a notice for each that is left out though the code names it."""
+    data, notices = {}, []
     for file in files:
-        if file.name.lower().endswith(DATA_SUFFIXES) and not is_program(file.name):
-            with suppress(Unreadable):
-                others[file.name] = _data(file, main, submission)
-    for path, data in others.items():
+        if not file.name.lower().endswith(DATA_SUFFIXES) or has_python_suffix(file.name):
+            continue
+        try:
+            data[file.name] = file.read(limits.DATA_BYTES)
+        except RefusedFile as error:
+            if file.name.rpartition("/")[2].encode() in main.code:
+                notices.append(for_staff("data-left-out", f"{error} {main.path} seems to need it."))
+    return data, notices
+
+
+def _kept_files(
+    main: PythonFile, modules: list[PythonFile], data: dict[str, bytes]
+) -> dict[str, bytes]:
+    """The main module, with the modules and data that lie in or below its folder."""
+    # A real tools.py comes last, so that it wins over a tools.py.txt.
+    helpers = {
+        module.folder + module.module_file: module.data
+        for module in sorted(modules, key=lambda module: module.path.endswith(".py"))
+        if not module.from_notebook
+    }
+    kept = {main.module_file: main.data}
+    for path, content in (helpers | data).items():
         relative = safe_path(path.removeprefix(main.folder))
         if path.startswith(main.folder) and _KEEPABLE.fullmatch(relative):
-            submission.files.setdefault(relative, data)
-    kept = sum(map(len, submission.files.values()))
-    limits.check_size("The code with its data", kept, limits.KEPT_BYTES)
-
-
-def _data(file: Entry, main: Program, submission: Submission) -> bytes:
-    try:
-        return file.read(limits.DATA_BYTES)
-    except Unreadable as error:
-        if file.name.rpartition("/")[2].encode() in main.code:
-            submission.attention.append(f"{error} {main.path} seems to need it.")
-        raise
+            kept.setdefault(relative, content)
+    limits.check_size("The code with its data", sum(map(len, kept.values())), limits.KEPT_BYTES)
+    return kept
 
 
 def _listed(names: Iterable[str]) -> str:
     every = list(names)
-    more = len(every) - _MOST_NAMED
-    return ", ".join(every[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+    shown = ", ".join(every[:_MOST_NAMED])
+    if len(every) > _MOST_NAMED:
+        return f"{shown} and {len(every) - _MOST_NAMED} more"
+    return shown

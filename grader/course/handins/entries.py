@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from grader.course.handins.limits import Unreadable, check_size
+from grader.course.handins.limits import RefusedFile, check_size
 
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 # In case a file becomes a link or a pipe after its folder was listed.
@@ -17,7 +17,7 @@ _SAFELY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A file, whose `read` takes a limit in bytes, or a folder. Either may raise Unreadable."""
+    """A file, whose `read` takes a limit in bytes, or a folder. Either may raise RefusedFile."""
 
     name: str
     place: str  # its whole path, for staff
@@ -40,7 +40,7 @@ def normal_name(name: str) -> str:
 
 def refusal(reason: str) -> Callable[[int], bytes]:
     def refuse(limit: int) -> bytes:
-        raise Unreadable(reason)
+        raise RefusedFile(reason)
 
     return refuse
 
@@ -70,7 +70,7 @@ def _read(path: str, name: str, limit: int) -> bytes:
             check_size(name, size, limit)
             return file.read(size)
     except OSError as error:
-        raise Unreadable(f"{name} could not be read: {error.strerror}.") from None
+        raise RefusedFile(f"{name} could not be read: {error.strerror}.") from None
 
 
 def _list(path: str, name: str, skip: str | None) -> list[Entry]:
@@ -78,7 +78,7 @@ def _list(path: str, name: str, skip: str | None) -> list[Entry]:
         with os.scandir(path) as found:
             items = sorted(found, key=lambda item: item.name)
     except OSError as error:
-        raise Unreadable(f"{name} could not be read: {error.strerror}.") from None
+        raise RefusedFile(f"{name} could not be read: {error.strerror}.") from None
     entries = [_entry(item, skip) for item in items if not is_litter(item.name)]
     return [entry for entry in entries if not (skip and _only_leads_to(entry, skip))]
 

@@ -7,13 +7,13 @@ from functools import partial
 
 from grader.course.handins import limits
 from grader.course.handins.entries import Entry, refusal
-from grader.course.handins.limits import Unreadable
-from grader.course.handins.programs import is_program, load
+from grader.course.handins.limits import RefusedFile
+from grader.course.handins.python_files import has_python_suffix, read_python
 from grader.course.handins.submission import Wanted
 from grader.course.handins.zips import holds_entries, inside, is_zip
 
 
-class TooMuch(Exception):
+class OversizedSubmission(Exception):
     """The submission as a whole is past a limit, so none of it is graded."""
 
 
@@ -25,40 +25,50 @@ class Gatherer:
         self._bytes = 0
 
     def files(self, entries: Iterable[Entry], prefix: str = "", zips: int = 0) -> Iterator[Entry]:
-        """The files, each named by its path."""
+        """The files, each named by its path. `zips` counts the zips around these entries."""
         if prefix.count("/") > limits.FOLDER_DEPTH:
-            raise TooMuch(f"Folders are nested more than {limits.FOLDER_DEPTH} deep.")
+            raise OversizedSubmission(f"Folders are nested more than {limits.FOLDER_DEPTH} deep.")
         if zips > limits.ARCHIVE_DEPTH:
-            raise TooMuch(f"Zip files are nested more than {limits.ARCHIVE_DEPTH} deep.")
+            raise OversizedSubmission(
+                f"Zip files are nested more than {limits.ARCHIVE_DEPTH} deep."
+            )
         for entry in entries:
             self._entries += 1
             if self._entries > limits.ENTRIES:
-                raise TooMuch(f"The submission holds more than {limits.ENTRIES:,} files.")
+                raise OversizedSubmission(
+                    f"The submission holds more than {limits.ENTRIES:,} files."
+                )
             counted = replace(entry, name=prefix + entry.name, read=partial(self._read, entry))
-            yield from self._below(counted, zips) if holds_entries(entry) else [counted]
+            if holds_entries(entry):
+                yield from self._below(counted, zips)
+            else:
+                yield counted
 
     def _below(self, entry: Entry, zips: int) -> Iterator[Entry]:
         try:
             children = inside(entry)
-        except Unreadable as error:
+        except RefusedFile as error:
             yield Entry(entry.name, entry.place, refusal(str(error)))
             return
-        if not any(child.name == "pyvenv.cfg" for child in children):
-            yield from self.files(children, f"{entry.name}/", zips + is_zip(entry))
+        if any(child.name == "pyvenv.cfg" for child in children):  # a virtual environment
+            return
+        yield from self.files(children, f"{entry.name}/", zips + 1 if is_zip(entry) else zips)
 
     def _read(self, entry: Entry, limit: int) -> bytes:
         data = entry.read(limit)
         self._bytes += len(data)
         if self._bytes > limits.READ_BYTES:
-            raise TooMuch(f"The submission unpacks to over {limits.READ_BYTES // limits.MB} MB.")
+            raise OversizedSubmission(
+                f"The submission unpacks to over {limits.READ_BYTES // limits.MB} MB."
+            )
         return data
 
 
 def functions_in(entry: Entry, wanted: Wanted) -> set[str]:
     """The lab's functions in the first file here that defines any."""
-    with suppress(TooMuch):
+    with suppress(OversizedSubmission):
         for file in Gatherer().files([entry]):
-            with suppress(Unreadable):
-                if is_program(file.name) and (defined := load(file, wanted).defined):
+            with suppress(RefusedFile):
+                if has_python_suffix(file.name) and (defined := read_python(file, wanted).defined):
                     return set(defined)
     return set()

@@ -18,10 +18,10 @@ ARCHIVE_DEPTH = 3
 OUR_FEEDBACK = b"labgrader feedback"
 
 
-class Unreadable(Exception):
+class RefusedFile(Exception):
     """Why a file was refused, as a sentence. It costs one submission, never the run."""
 
 
 def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
-        raise Unreadable(f"{name} is larger than the limit of {limit // MB} MB.")
+        raise RefusedFile(f"{name} is larger than the limit of {limit // MB} MB.")

@@ -1,4 +1,4 @@
-"""Who is who, between what an output folder holds and what a run has read."""
+"""Decides which newly read submissions belong to students whom the output folder already has."""
 
 import os
 from collections import defaultdict
@@ -8,8 +8,9 @@ from itertools import count
 
 from grader.course.handins.attempts import latest
 from grader.course.handins.submission import Submission
+from grader.records.notices import for_staff
 
-_Identity = tuple[str, str, str]
+_Identity = tuple[str, str, str]  # the layout, the folder that it lay in, and the id as read
 
 
 def merge(stored: Mapping[str, Submission], new: list[Submission]) -> list[Submission]:
@@ -22,14 +23,18 @@ def merge(stored: Mapping[str, Submission], new: list[Submission]) -> list[Submi
     merged = []
     for identity, attempts in people.items():
         before = known.get(identity)
-        chosen = latest(before, attempts) if attempts[0].from_lms else _same_file(before, attempts)
+        if attempts[0].from_lms:
+            chosen = latest(before, attempts)
+        else:
+            chosen = _with_lasting_origin(attempts[-1], before)
         if chosen:
-            merged.append(_named(chosen, before.student if before else ids.take(chosen.student)))
+            student = before.student if before else ids.take(chosen.student)
+            merged.append(_named(chosen, student))
     return merged
 
 
 def _identity(submission: Submission) -> _Identity:
-    """An LMS's id means one person. Without one, only the place does."""
+    """An LMS's id means one person anywhere. A file's name does so only within its folder."""
     place = "" if submission.from_lms else os.path.dirname(submission.origin)
     return submission.layout, place, submission.read_as
 
@@ -50,9 +55,11 @@ def _recognised(
     return known
 
 
-def _same_file(before: Submission | None, readings: list[Submission]) -> Submission:
-    """A student follows a source that moved, but not a copy: two places may yet diverge."""
-    now = readings[-1]
+def _with_lasting_origin(now: Submission, before: Submission | None) -> Submission:
+    """Work that was moved takes its new origin. Work that was copied keeps the old one.
+
+    The original is still there after a copy, and an edit to it must replace this student's work.
+    """
     if before and _identity(before) != _identity(now) and _still_there(before.origin):
         return replace(now, origin=before.origin)
     return now
@@ -82,8 +89,9 @@ class _Ids:
 def _named(submission: Submission, student: str) -> Submission:
     if student == submission.student:
         return submission
-    clash = (
+    clash = for_staff(
+        "kept-apart",
         f"Another submission is also called {submission.student}, so this one, from "
-        f"{submission.origin}, is kept apart as {student}. Are they one student or two?"
+        f"{submission.origin}, is kept apart as {student}. Are they one student or two?",
     )
-    return replace(submission, student=student, attention=[*submission.attention, clash])
+    return replace(submission, student=student, notices=[*submission.notices, clash])

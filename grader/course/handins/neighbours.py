@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from grader.course.handins import limits, scan
 from grader.course.handins.entries import Entry
-from grader.course.handins.limits import Unreadable
-from grader.course.handins.programs import Program, is_provided, load
+from grader.course.handins.limits import RefusedFile
+from grader.course.handins.python_files import PythonFile, is_provided, read_python
 from grader.course.handins.submission import Wanted
 
 
@@ -17,9 +17,9 @@ class Neighbours:
     def __init__(self, entries: list[Entry], wanted: Wanted) -> None:
         self._wanted = wanted
         self._listings = {"": {entry.name: entry for entry in entries}}
-        self._helpers: dict[str, Program | None] = {}
+        self._helpers: dict[str, PythonFile | None] = {}
 
-    def imported_by(self, main: Program) -> list[Program]:
+    def imported_by(self, main: PythonFile) -> list[PythonFile]:
         """Its helpers and theirs. A file that defines the lab's functions is nobody's helper."""
         found = {main.path: main}
         pending = [main]
@@ -28,7 +28,7 @@ class Neighbours:
                 if path not in found and (helper := self._helper(path)):
                     found[path] = helper
                     pending.append(helper)
-        return [program for program in found.values() if program is not main]
+        return [source for source in found.values() if source is not main]
 
     def entry(self, path: str) -> Entry | None:
         folder, _, name = path.rpartition("/")
@@ -38,22 +38,24 @@ class Neighbours:
             self._listings[folder] = {child.name: child for child in children}
         return self._listings[folder].get(name)
 
-    def _helper(self, path: str) -> Program | None:
+    def _helper(self, path: str) -> PythonFile | None:
         if path not in self._helpers:
             self._helpers[path] = None
-            with suppress(Unreadable):  # the import then fails, which grading reports
+            with suppress(RefusedFile):  # the import then fails, which grading reports
                 if (entry := self.entry(path)) and not is_provided(path, self._wanted):
-                    program = load(entry.renamed(path), self._wanted)
-                    self._helpers[path] = None if program.defined else program
+                    source = read_python(entry.renamed(path), self._wanted)
+                    self._helpers[path] = None if source.defined else source
         return self._helpers[path]
 
 
-def _module_paths(program: Program) -> Iterator[str]:
-    """The files that the program's imports could load."""
-    for module in scan.imports(program.code):
+def _module_paths(source: PythonFile) -> Iterator[str]:
+    """The files that the source's imports could load."""
+    for module in scan.imports(source.code):
         name = module.lstrip(".")
         dots = len(module) - len(name)
-        path = posixpath.normpath(program.folder + "../" * (dots - 1)) if dots else ""
+        path = ""
+        if dots:  # one dot is the file's own folder, and each further dot goes up from it
+            path = posixpath.normpath(source.folder + "../" * (dots - 1))
         for part in name.split(".")[: limits.FOLDER_DEPTH]:
             path = f"{path}/{part}".removeprefix("./").lstrip("/")
             if path.count("/") < limits.FOLDER_DEPTH:

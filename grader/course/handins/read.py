@@ -10,14 +10,15 @@ from pathlib import Path
 from grader.course.handins import limits
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import Entry, disk_folder
-from grader.course.handins.layouts.base import Claim, Layout, Owner
-from grader.course.handins.layouts.plain import is_staff_file
-from grader.course.handins.programs import is_program
-from grader.course.handins.sources import open_group, students_folders, together
+from grader.course.handins.given_paths import group_by_folder, open_group, students_folders
+from grader.course.handins.layout import Claim, Layout, Owner
+from grader.course.handins.plain_layouts import is_staff_file
+from grader.course.handins.python_files import has_python_suffix
 from grader.course.handins.submission import Submission, Wanted
 from grader.course.handins.wrappers import holds_class
 from grader.course.handins.zips import holds_entries, inside
 from grader.errors import Fault
+from grader.records.notices import for_staff
 
 
 def read_sources(
@@ -31,11 +32,11 @@ def read_sources(
 
     `known` are the origins of the submissions that earlier runs read.
     """
-    reader = _Reader(wanted, layouts)
+    reader = _ClassReader(wanted, layouts)
     skipped = str(skip.resolve()) if skip else None
     submissions = []
     own = students_folders(sources, wanted, known)
-    for group in together(sources):
+    for group in group_by_folder(sources):
         with ExitStack() as stack:
             if group[0] in own:
                 entries = [disk_folder(str(group[0].resolve()), skipped)]
@@ -52,7 +53,7 @@ def read_sources(
 
 
 @dataclass
-class _Reader:
+class _ClassReader:
     wanted: Wanted
     layouts: Sequence[Layout]
     _contents: dict[bytes, bytes] = field(default_factory=dict)
@@ -61,33 +62,43 @@ class _Reader:
         """LMS layouts choose first, then wrappers are opened, and the rest is plain."""
         for layout in self.layouts:
             if layout.lms:
-                yield from self._claimed(layout, entries)
-        for wrapper in self._wrappers(entries) if depth < limits.FOLDER_DEPTH else []:
-            entries.remove(wrapper)
-            yield from self.folder(inside(wrapper), depth + 1)
+                claims, entries = self._offer(layout, entries)
+                yield from self._submissions(layout, claims)
+        if depth < limits.FOLDER_DEPTH:
+            wrappers = self._wrappers(entries)
+            entries = [entry for entry in entries if entry not in wrappers]
+            for wrapper in wrappers:
+                yield from self.folder(inside(wrapper), depth + 1)
         for layout in self.layouts:
             if not layout.lms:
-                yield from self._claimed(layout, entries)
+                claims, entries = self._offer(layout, entries)
+                yield from self._submissions(layout, claims)
 
     def _wrappers(self, entries: list[Entry]) -> list[Entry]:
+        """The folders and zips that hold a class, and not one student's work."""
         holders = list(filter(holds_entries, entries))
         alone = len(holders) == 1 and not any(
-            is_program(entry.name) and not is_staff_file(entry, self.wanted) for entry in entries
+            has_python_suffix(entry.name) and not is_staff_file(entry, self.wanted)
+            for entry in entries
         )
         return [entry for entry in holders if holds_class(entry, alone, self.wanted, self.layouts)]
 
-    def _claimed(self, layout: Layout, entries: list[Entry]) -> Iterator[Submission]:
-        """The layout's submissions. What it claims is taken out of `entries`."""
+    def _offer(self, layout: Layout, entries: list[Entry]) -> tuple[list[Claim], list[Entry]]:
+        """What the layout claims, and the entries that it leaves."""
+        claims = list(layout.claims(entries, self.wanted))
+        taken = {claim.entry for claim in claims}
+        return claims, [entry for entry in entries if entry not in taken]
+
+    def _submissions(self, layout: Layout, claims: list[Claim]) -> Iterator[Submission]:
         attempts: dict[Owner, list[Claim]] = defaultdict(list)
-        for claim in layout.claims(entries, self.wanted):
+        for claim in claims:
             attempts[claim.owner].append(claim)
-        taken = {claim.entry for claims in attempts.values() for claim in claims}
-        entries[:] = [entry for entry in entries if entry not in taken]
         shared = _shared_ids(attempts)
-        for owner, claims in attempts.items():
-            submission = _identified(owner, layout, claims[0].entry.place, owner.id in shared)
-            assemble(submission, claims, self.wanted)
-            for path, data in submission.files.items():  # a class hands in many equal files
+        for owner, owned in attempts.items():
+            identified = _identified(owner, layout, owned[0].entry.place, owner.id in shared)
+            submission = assemble(identified, owned, self.wanted)
+            # A class hands in many equal files, which can share their memory.
+            for path, data in submission.files.items():
                 submission.files[path] = self._contents.setdefault(data, data)
             yield submission
 
@@ -100,8 +111,11 @@ def _shared_ids(owners: Iterable[Owner]) -> set[str]:
 
 
 def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> Submission:
-    doubt = [f"The download gives the id {owner.id} to more than one name."] if is_shared else []
-    student = f"{owner.id} {owner.name}" if is_shared else owner.id
+    student, notices = owner.id, list(owner.notices)
+    if is_shared:
+        student = f"{owner.id} {owner.name}"
+        text = f"The download gives the id {owner.id} to more than one name."
+        notices.append(for_staff("shared-id", text))
     seconds = _seconds(owner.submitted)
     return Submission(
         student=student,
@@ -115,8 +129,7 @@ def _identified(owner: Owner, layout: Layout, origin: str, is_shared: bool) -> S
         submitted=None if seconds is None else owner.submitted,
         late=owner.late,
         order=seconds if owner.order is None else owner.order,
-        notes=list(owner.notes),
-        attention=[*owner.attention, *doubt],
+        notices=notices,
     )
 
 

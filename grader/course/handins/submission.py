@@ -1,7 +1,9 @@
 """One student's work, as read from any source."""
 
-from dataclasses import dataclass, field
-from typing import TypedDict
+import hashlib
+from dataclasses import dataclass, field, replace
+
+from grader.records.notices import Notice
 
 
 @dataclass(frozen=True)
@@ -13,7 +15,8 @@ class Wanted:
     provided: tuple[str, ...]  # the course's support modules and data files, by file name
 
 
-class Earlier(TypedDict):
+@dataclass(frozen=True)
+class EarlierAttempt:
     """An attempt that a later one replaced."""
 
     digest: str
@@ -24,9 +27,9 @@ class Earlier(TypedDict):
     readable: bool
 
 
-@dataclass
+@dataclass(frozen=True)
 class Submission:
-    """Every field but `files` is JSON, because output folders store it."""
+    """Output folders store these, so renaming or removing a field needs a new store format."""
 
     student: str  # the LMS's id, or else the subfolder's name or the loose file's stem
     name: str = ""
@@ -35,8 +38,7 @@ class Submission:
     main: str = ""  # the key in `files` of the module to grade, which ends in .py
     files: dict[str, bytes] = field(default_factory=dict)  # by safe path from the main's folder
     problem: str | None = None  # why it cannot be graded: the score stays blank
-    notes: list[str] = field(default_factory=list)  # shown to the student
-    attention: list[str] = field(default_factory=list)  # for a person to look at
+    notices: list[Notice] = field(default_factory=list)
     submitted: str | None = None  # ISO 8601 from the LMS's records; may lack a zone
     late: bool = False  # the LMS's own marker
     python2: bool = False
@@ -47,4 +49,13 @@ class Submission:
     from_lms: bool = False  # whether `given_id` is known to mean one person
     order: float | None = None  # larger for a later attempt, where the LMS tells
     download_name: str = ""  # what the download called the entry that holds `main`
-    earlier: list[Earlier] = field(default_factory=list)
+    earlier: list[EarlierAttempt] = field(default_factory=list)
+
+
+def with_digest(submission: Submission) -> Submission:
+    """The submission with the digest of what is graded, by which a change is noticed."""
+    sizes = [(path, len(data)) for path, data in sorted(submission.files.items())]
+    digest = hashlib.sha256(ascii((submission.main, submission.problem, sizes)).encode())
+    for path, _ in sizes:
+        digest.update(submission.files[path])
+    return replace(submission, digest=digest.hexdigest())

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from grader.course.handins.choose import BACKUP
 from grader.course.handins.entries import Entry
 from grader.course.handins.gather import functions_in
-from grader.course.handins.layouts.base import Layout
-from grader.course.handins.limits import ARCHIVE_DEPTH, Unreadable
-from grader.course.handins.programs import stem_of
+from grader.course.handins.layout import Layout
+from grader.course.handins.limits import ARCHIVE_DEPTH, RefusedFile
+from grader.course.handins.python_files import stem_of
 from grader.course.handins.submission import Wanted
 from grader.course.handins.zips import holds_entries, inside
 
@@ -24,7 +24,9 @@ _IMPERSONAL = re.compile(
 _COMPARED = 10
 
 
-class _Work(NamedTuple):
+class _LabWork(NamedTuple):
+    """A file, folder or zip in which some of the lab's functions are defined."""
+
     entry: Entry
     name: str
     functions: set[str]
@@ -37,12 +39,12 @@ def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Lay
         children = inside(entry)
         if _is_download(children, wanted, layouts):
             return True
-    except Unreadable:
+    except RefusedFile:
         return False
     named_as_class = bool(_CLASS_NAME.search(entry.name))
     if not (alone or named_as_class):
         return False
-    works: list[_Work] = []
+    works: list[_LabWork] = []
     for work in _works(children, wanted):
         if any(_different_people(work, other) for other in works[-_COMPARED:]):
             return True
@@ -56,7 +58,7 @@ def names_nobody(entry: Entry, wanted: Wanted) -> bool:
     """Whether it holds work, but only under names that any student might use."""
     try:
         works = list(islice(_works(inside(entry), wanted), _COMPARED))
-    except Unreadable:
+    except RefusedFile:
         return False
     is_class = _CLASS_NAME.search(entry.name) or any(work.is_personal for work in works)
     return bool(works) and not is_class
@@ -77,15 +79,15 @@ def _is_download(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]
     return False
 
 
-def _works(entries: list[Entry], wanted: Wanted) -> Iterator[_Work]:
+def _works(entries: list[Entry], wanted: Wanted) -> Iterator[_LabWork]:
     for entry in entries:
         if functions := functions_in(entry, wanted):
             name = stem_of(entry.name).lower()
             is_common = name == stem_of(wanted.file).lower() or _IMPERSONAL.fullmatch(name)
-            yield _Work(entry, name, functions, not (is_common or BACKUP.search(name)))
+            yield _LabWork(entry, name, functions, not (is_common or BACKUP.search(name)))
 
 
-def _different_people(one: _Work, other: _Work) -> bool:
+def _different_people(one: _LabWork, other: _LabWork) -> bool:
     """As opposed to one person's versions (lee and lee2), or the parts of one person's lab."""
     versions = one.name.startswith(other.name) or other.name.startswith(one.name)
     overlap = bool(one.functions & other.functions)

@@ -11,7 +11,7 @@ from typing import IO
 
 from grader.course.handins import limits
 from grader.course.handins.entries import Entry, folder, is_litter, link, normal_name
-from grader.course.handins.limits import OUR_FEEDBACK, Unreadable, check_size
+from grader.course.handins.limits import OUR_FEEDBACK, RefusedFile, check_size
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -36,7 +36,7 @@ def inside(entry: Entry) -> list[Entry]:
     data = entry.read(limits.ARCHIVE_BYTES)
     # Counted before parsing, which would take gigabytes for millions of entries.
     if data.count(_DIRECTORY_RECORD) > limits.ARCHIVE_ENTRIES:
-        raise Unreadable(f"{entry.name} holds more than {limits.ARCHIVE_ENTRIES:,} files.")
+        raise RefusedFile(f"{entry.name} holds more than {limits.ARCHIVE_ENTRIES:,} files.")
     return open_zip(io.BytesIO(data), entry.name, entry.place)
 
 
@@ -44,9 +44,9 @@ def open_zip(file: IO[bytes], name: str, place: str) -> list[Entry]:
     try:
         archive = zipfile.ZipFile(file)
     except _DAMAGE:
-        raise Unreadable(f"{name} is damaged, or is not a zip file.") from None
+        raise RefusedFile(f"{name} is damaged, or is not a zip file.") from None
     if archive.comment == OUR_FEEDBACK:
-        raise Unreadable(f"{name} is feedback that labgrader wrote, and not students' work.")
+        raise RefusedFile(f"{name} is feedback that labgrader wrote, and not students' work.")
     members = [(parts, info) for info in archive.infolist() if (parts := _parts(info))]
     return _list(archive, members, 0, place)
 
@@ -82,12 +82,12 @@ def _list(archive: zipfile.ZipFile, members: list[_Member], depth: int, place: s
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, limit: int) -> bytes:
     check_size(name, info.file_size, limit)
     if info.flag_bits & _ENCRYPTED:
-        raise Unreadable(f"{name} is locked with a password.")
+        raise RefusedFile(f"{name} is locked with a password.")
     # zipfile cannot bound what its other methods expand to.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Unreadable(f"{name} is not compressed in the usual way (Deflate).")
+        raise RefusedFile(f"{name} is not compressed in the usual way (Deflate).")
     try:
         with archive.open(info) as file:
             return file.read(info.file_size + 1)
     except _DAMAGE:
-        raise Unreadable(f"{name} is damaged inside its zip file.") from None
+        raise RefusedFile(f"{name} is damaged inside its zip file.") from None

@@ -1,6 +1,7 @@
 """The executor for `--dask ADDRESS`."""
 
 import pickle
+import socket
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -57,4 +58,7 @@ def _spread(distributed: Any, client: Any, job: Job, tasks: Iterator[Task]) -> I
 
 
 def _run(job: Job, task: bytes) -> Done:
-    return job.run(pickle.loads(task))
+    try:
+        return job.run(pickle.loads(task))
+    except Fault as fault:  # its message speaks of "this machine"
+        raise Fault(f"On the Dask worker at {socket.gethostname()}: {fault}") from None

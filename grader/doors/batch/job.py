@@ -1,38 +1,43 @@
 """The work that an executor spreads over processes or machines. It needs no shared disk."""
 
-import json
 import os
 import threading
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from grader.authoring.build.cache import grader_digest, require_libraries
-from grader.course.gradebook.apply import apply_ruling
-from grader.course.gradebook.model import Ruling
-from grader.course.handins.submission import Submission
-from grader.course.store import Version, pack
-from grader.course.submitting import grade_submission, with_identity
+from grader.authoring.plugins import Plugins
+from grader.course.store.versions import Version
+from grader.course.submission_result import grade_submission
+from grader.doors.batch.reporting import ReportRequest, make_version
 from grader.doors.pages.rendering import Pages
 from grader.errors import Fault
 from grader.grading.engine import Engine
 from grader.grading.workers import Disturbed
-from grader.records.results import Result, brief
+from grader.records.results import Result
 from grader.records.suite import Suite
-from grader.running.sandbox.policy import Confinement
+from grader.running.sandbox import confinement
 
-# An engine serves one thread. Jobs are pickled on their way to it, so they cannot hold it.
-_engines: dict[tuple[str, int, int], Engine] = {}
+
+class _EngineKey(NamedTuple):
+    """An engine serves one job in one thread. A forked process must not use its parent's."""
+
+    job: str
+    process: int
+    thread: int
+
+
+# Jobs are pickled on their way to where they run, so they cannot hold these themselves.
+_engines: dict[_EngineKey, Engine] = {}
 _pages: dict[str, Pages] = {}
 
 
 @dataclass(frozen=True)
 class Task:
-    submission: Submission
-    report: str
-    ruling: Ruling | None
-    memory: dict[str, Any]
-    inputs: dict[str, Any]
-    cause: str
+    """One student who needs a new version."""
+
+    request: ReportRequest
+    files: dict[str, bytes]  # the submission's, if it is to be graded
     graded: Result | None  # where the grade stands, and only what is said about it has changed
 
 
@@ -43,7 +48,7 @@ Done = Version | None
 @dataclass(frozen=True)
 class Job:
     suite: Suite
-    confinement: Confinement
+    unconfined: bool  # whether --unconfined was given. How to confine is each machine's choice.
     secrets: list[str]
     jobs: int  # how many tasks may run at once
     alone: bool = False
@@ -51,51 +56,48 @@ class Job:
     id: str = field(default_factory=lambda: os.urandom(8).hex())
 
     def run(self, task: Task) -> Done:
-        submission = task.submission
-        try:
-            graded = task.graded or grade_submission(self.engine(), submission, self.alone)
-        except Disturbed:
-            return None
-        result: Result = {**with_identity(graded, submission), "report": task.report}
-        result = apply_ruling(result, task.ruling, submission.digest, task.memory)
-        return Version(
-            student=submission.student,
-            cause=task.cause,
-            score=result["score"],
-            inputs=task.inputs,
-            memory=task.memory,
-            brief=json.dumps(brief(result)),
-            graded=pack(json.dumps(graded).encode()),
-            result=pack(json.dumps(result).encode()),
-            page=pack(self.pages().report(result)),
-        )
+        graded = task.graded
+        if graded is None:
+            submission = replace(task.request.submission, files=task.files)
+            try:
+                graded = grade_submission(self._engine(), submission, self.alone)
+            except Disturbed:
+                return None
+        return make_version(task.request, graded, self.pages())
 
     def pages(self) -> Pages:
-        return _pages.get(self.id) or _pages.setdefault(self.id, Pages(self.suite))
-
-    def engine(self) -> Engine:
-        """Wherever this runs, it first proves that it will grade safely and alike."""
-        key = (self.id, os.getpid(), threading.get_ident())
-        if key not in _engines:
-            if grader_digest() != self.grader:
-                raise Fault(
-                    f"One machine has labgrader {grader_digest()}, and another {self.grader}. "
-                    "Install the same versions on all of them."
-                )
-            require_libraries(self.suite.settings.libraries)
-            _engines[key] = Engine(self.suite, self.confinement, self.secrets)
-        return _engines[key]
+        if self.id not in _pages:
+            _pages[self.id] = Pages(self.suite)
+        return _pages[self.id]
 
     def release(self) -> None:
         """Ends what this process holds for the job. An executor calls it wherever tasks ran."""
         release(self.id)
 
+    def _engine(self) -> Engine:
+        key = _EngineKey(self.id, os.getpid(), threading.get_ident())
+        if key not in _engines:
+            _engines[key] = self._new_engine()
+        return _engines[key]
+
+    def _new_engine(self) -> Engine:
+        """Wherever this runs, it first proves that it will grade safely and alike."""
+        if grader_digest() != self.grader:
+            raise Fault(
+                f"One machine has labgrader {grader_digest()}, and another {self.grader}. "
+                "Install the same versions on all of them."
+            )
+        require_libraries(self.suite.settings.libraries)
+        plugins_here = Plugins(confinement.__name__)
+        return Engine(self.suite, confinement.choose(plugins_here, self.unconfined), self.secrets)
+
 
 def release(job_id: str) -> None:
     _pages.pop(job_id, None)
-    for key in [key for key in _engines if key[:2] == (job_id, os.getpid())]:
-        _engines.pop(key).close()
+    for key in list(_engines):
+        if key.job == job_id and key.process == os.getpid():
+            _engines.pop(key).close()
 
 
 def working_folders() -> list[str]:
-    return [str(engine.folder) for key, engine in _engines.items() if key[1] == os.getpid()]
+    return [str(engine.folder) for key, engine in _engines.items() if key.process == os.getpid()]

@@ -1,122 +1,113 @@
 """One run into an output folder: take in the sources, then grade whatever is out of date."""
 
-import json
-import zlib
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from grader.authoring.build.cache import suite_for
 from grader.authoring.plugins import Plugins
-from grader.course.gradebook.rulings import LatePolicy, rulings
-from grader.course.gradebook.upload import Gradebook
+from grader.course.gradebook.given_gradebook import Gradebook, read_gradebook
+from grader.course.gradebook.late import LatePolicy
+from grader.course.gradebook.make_rulings import ClassRulings, make_rulings
 from grader.course.handins import scan
 from grader.course.handins.merge import merge
 from grader.course.handins.read import read_sources
 from grader.course.handins.submission import Submission
-from grader.course.store import Store
-from grader.course.submitting import wanted_by
+from grader.course.store.database import Store, SuiteKey
+from grader.course.store.kept_options import KeptOptions
+from grader.course.store.versions import unpack
+from grader.course.submission_result import wanted_by
 from grader.doors.batch import publish
 from grader.doors.batch.job import Done, Job, Task
+from grader.doors.batch.plan import Plan
 from grader.errors import Fault
 from grader.files import write_atomically
 from grader.records.settings import Exercise
 from grader.running.sandbox.confinement import choose
 
-# A change to one of the first five needs a new grade; to the rest, only a new report.
-_CAUSES = {
-    "file": "file changed",
-    "python2": "--python2 changed",
-    "exercise": "exercise changed",
-    "seed": "seed changed",
-    "grader": "grader changed",
-    "source": "submission's details changed",
-    "adjustment": "adjustment changed",
-    "lateness": "lateness changed",
-}
-_ONLY_THE_REPORT = {"source", "adjustment", "lateness"}
-_ROUNDS = 3
+Progress = Callable[[int, int], None]  # is told how many are done, and of how many
+
+_MOST_ROUNDS = 6
 
 
 @dataclass(frozen=True)
-class Options:
+class RunOptions:
     sources: list[Path]
     out: Path
     jobs: int
     python2: bool | None = None  # by default, as each student was read before
     unconfined: bool = False
+    on_cluster: bool = False  # then no student's code runs on this machine
     gradebook: Path | None = None
     column: str | None = None
-    # Seed, adjustments, deadline, timezone and late_penalty. The folder keeps them for later runs.
-    remembered: dict[str, Any] = field(default_factory=dict)
+    kept: KeptOptions = field(default_factory=KeptOptions)
 
 
 def grade_class(
-    plugins: Plugins, exercise: Exercise, options: Options, progress: Callable[[int, int], None]
+    plugins: Plugins, exercise: Exercise, options: RunOptions, progress: Progress
 ) -> publish.Published:
-    """`progress` is told how many are done, and of how many."""
-    publish.refuse_to_overwrite(
-        options.out, [options.gradebook, options.remembered.get("adjustments")]
-    )
+    publish.refuse_to_overwrite(options.out, [options.gradebook, options.kept.adjustments])
     if options.out.resolve() in map(Path.resolve, options.sources):
         raise Fault(f"{options.out} is both a source and --out. Choose another --out folder.")
-    gradebook = Gradebook.read(options.gradebook, options.column) if options.gradebook else None
+    gradebook = read_gradebook(options.gradebook, options.column) if options.gradebook else None
+    if not options.on_cluster:
+        # Each process that grades chooses for itself. This refuses before anything is saved.
+        choose(plugins, options.unconfined)
     with publish.opened(options.out) as store:
-        run = _Run(plugins, exercise, options, store)
-        run.take_in(gradebook)
-        run.grade(progress)
-        return publish.publish(plugins, run.job, store, gradebook)
+        run = _ClassRun(plugins, exercise, options, store)
+        submissions, rulings = run.take_in(gradebook)
+        run.grade(Plan(store, run.suite_key, submissions, rulings.by_student), progress)
+        return publish.publish(plugins, run.suite.settings, run.job.pages(), store, rulings)
 
 
-class _Run:
+class _ClassRun:
     def __init__(
-        self, plugins: Plugins, exercise: Exercise, options: Options, store: Store
+        self, plugins: Plugins, exercise: Exercise, options: RunOptions, store: Store
     ) -> None:
         self.plugins, self.options, self.store = plugins, options, store
         self.name = exercise.name
-        if (before := store.note("exercise", self.name)) != self.name:
+        if (before := store.exercise_name()) not in (None, self.name):
             raise Fault(f"{options.out} holds grades for {before}. Choose another --out folder.")
-        self.remembered = {**store.note("options", {}), **options.remembered}
-        self.late = LatePolicy.parse(
-            *map(self.remembered.get, ("deadline", "timezone", "late_penalty"))
-        )
-        built = suite_for(plugins, exercise, self.remembered.get("seed"))
+        self.kept = store.options().updated_by(options.kept)
+        self.late = LatePolicy.parse(self.kept.deadline, self.kept.timezone, self.kept.late_penalty)
+        built = suite_for(plugins, exercise, self.kept.seed)
         self.suite = built.suite
         secrets = [*built.secrets, str(store.path.resolve())]
-        self.job = Job(self.suite, choose(plugins, options.unconfined), secrets, options.jobs)
+        self.job = Job(self.suite, options.unconfined, secrets, options.jobs)
+        self.suite_key = SuiteKey(self.suite.digest, self.suite.seed, self.job.grader)
 
-    def take_in(self, gradebook: Gradebook | None) -> None:
-        """Nothing is saved until the sources, options and adjustments are all found sound."""
-        store, suite, options = self.store, self.suite, self.options
-        layouts = [layout for found in self.plugins.hook.grader_layouts() for layout in found]
+    def take_in(self, gradebook: Gradebook | None) -> tuple[dict[str, Submission], ClassRulings]:
+        """Everyone whom the folder now holds, without their files, and the rulings on them.
+
+        Nothing is saved until the sources, options and adjustments are all found sound.
+        """
+        store = self.store
         stored = store.submissions()
-        origins = {each.origin for each in stored.values()}
-        new = read_sources(options.sources, wanted_by(suite), layouts, options.out, origins)
-        self._refuse_another_labs_work(new)
-        merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
-        self.submissions = {**stored, **{each.student: replace(each, files={}) for each in merged}}
-        memory, adjustments = store.note("gradebook", {}), self.remembered.get("adjustments")
-        self.rulings = rulings(
-            suite.settings,
-            self.submissions,
-            Path(adjustments) if adjustments else None,
-            self.late,
-            gradebook,
-            memory,
+        read = self._read_sources(stored)
+        everyone = stored | {each.student: replace(each, files={}) for each in read}
+        adjustments = Path(self.kept.adjustments) if self.kept.adjustments else None
+        rulings = make_rulings(
+            self.suite.settings, everyone, adjustments, self.late, gradebook, store.roster()
         )
-        store.set_note("exercise", self.name)
-        store.set_note("options", self.remembered)
-        store.set_note("gradebook", memory)
+        store.save_setup(self.name, self.kept, rulings.roster)
         store.save_submissions(
-            s for s in merged if self.submissions[s.student] != stored.get(s.student)
+            each for each in read if everyone[each.student] != stored.get(each.student)
         )
-        if not store.has_suite(suite.digest, suite.seed):
-            store.save_suite(suite.digest, suite.seed, suite.to_json())
+        if not store.has_suite(self.suite_key):
+            store.save_suite(self.suite_key, self.suite.to_json())
+        return everyone, rulings
+
+    def _read_sources(self, stored: dict[str, Submission]) -> list[Submission]:
+        options = self.options
+        layouts = [layout for found in self.plugins.hook.grader_layouts() for layout in found]
+        origins = {each.origin for each in stored.values()}
+        new = read_sources(options.sources, wanted_by(self.suite), layouts, options.out, origins)
+        self._refuse_another_labs_work(new)
+        return [self._in_its_python(each, stored) for each in merge(stored, new)]
 
     def _refuse_another_labs_work(self, submissions: list[Submission]) -> None:
-        """Or a slip in the exercise's name would give a whole class zero."""
+        """A slip in the exercise's name would otherwise give a whole class zero."""
 
         def hold_work_on(functions: Collection[str]) -> bool:
             mains = (each.files[each.main] for each in submissions if each.main in each.files)
@@ -128,76 +119,44 @@ class _Run:
                     raise Fault(f"This is work on {name}, not on {self.name}. Name that exercise.")
 
     def _in_its_python(self, submission: Submission, stored: dict[str, Submission]) -> Submission:
-        before = stored.get(submission.student, submission)
-        given = self.options.python2
-        return replace(submission, python2=before.python2 if given is None else given)
+        python2 = self.options.python2
+        if python2 is None:
+            python2 = stored.get(submission.student, submission).python2
+        return submission if python2 == submission.python2 else replace(submission, python2=python2)
 
-    def grade(self, progress: Callable[[int, int], None]) -> None:
-        self.reports, self.before = self.store.reports(), self.store.latest_inputs()
-        waiting = {student: None for student in self.submissions if self._changed(student)}
-        total, job = len(waiting), self.job
+    def grade(self, plan: Plan, progress: Progress) -> None:
+        """Hands out the tasks in rounds, until each has given a version.
+
+        A task is lost if its process is killed, and is then simply handed out again. One that
+        comes back disturbed by other work on the machine waits until only such tasks are left.
+        Those then run one at a time.
+        """
+        waiting = dict.fromkeys(plan.out_of_date())  # a set that keeps its order
+        total, job, reports = len(waiting), self.job, self.store.reports()
         progress(0, total)
         if total > 1:
             job.pages().prepare()  # once here, and not in each process
-        for _ in range(_ROUNDS * 2):
+        for _ in range(_MOST_ROUNDS):
             if not waiting:
                 return
             job = replace(job, jobs=1 if job.alone else min(job.jobs, len(waiting)))
-            unanswered = len(waiting)
-            tasks = map(self._task, list(waiting))
-            with closing(_results(self.plugins, job, tasks)) as results:
-                for version in results:
-                    unanswered -= 1
+            lost = len(waiting)
+            with closing(self._execute(job, map(plan.task, list(waiting)))) as answers:
+                for version in answers:
+                    lost -= 1
                     if version:
-                        report = self.options.out / self.reports[version.student]
-                        write_atomically(report, zlib.decompress(version.page))
+                        report = self.options.out / reports[version.student]
+                        write_atomically(report, unpack(version.page))
                         self.store.save(version)
                         waiting.pop(version.student, None)
                         progress(total - len(waiting), total)
-            job = replace(job, alone=job.alone or not unanswered)
+            if not lost:
+                job = replace(job, alone=True)
         if waiting:
             raise Fault(
                 "Grading processes keep being killed. Free some memory, and run this again."
             )
 
-    def _inputs(self, submission: Submission) -> dict[str, Any]:
-        ruling = dict(self.rulings.get(submission.student, {}))
-        return {
-            "file": submission.digest,
-            "python2": submission.python2,
-            "exercise": self.suite.digest,
-            "seed": self.suite.seed,
-            "grader": self.job.grader,
-            "adjustment": [ruling.pop(key, None) for key in ("overrides", "remarks")],
-            "lateness": [ruling.pop(key, None) for key in ("late", "penalty")],
-            "source": [
-                submission.name,
-                submission.notes,
-                submission.attention,
-                submission.late,
-                ruling,
-            ],
-        }
-
-    def _changed(self, student: str) -> list[str]:
-        before = self.before[student][0] if student in self.before else {}
-        inputs = self._inputs(self.submissions[student])
-        return [key for key in _CAUSES if key not in before or before[key] != inputs[key]]
-
-    def _task(self, student: str) -> Task:
-        submission, changed = self.submissions[student], self._changed(student)
-        stands = _ONLY_THE_REPORT.issuperset(changed)
-        is_new = student not in self.before
-        return Task(
-            submission=replace(submission, files=self.store.files(submission.digest)),
-            report=self.reports[student],
-            ruling=self.rulings.get(student),
-            memory={} if is_new else self.before[student][1],
-            inputs=self._inputs(submission),
-            cause="new submission" if is_new else "; ".join(_CAUSES[key] for key in changed),
-            graded=json.loads(self.store.latest("graded", student)) if stands else None,
-        )
-
-
-def _results(plugins: Plugins, job: Job, tasks: Iterator[Task]) -> Generator[Done, None, None]:
-    yield from plugins.hook.grader_execute(job=job, tasks=tasks)
+    def _execute(self, job: Job, tasks: Iterator[Task]) -> Generator[Done, None, None]:
+        """As a generator, which can be closed whatever kind of iterator the plugin returns."""
+        yield from self.plugins.hook.grader_execute(job=job, tasks=tasks)

@@ -4,15 +4,17 @@ import os
 import sqlite3
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, median
 
 from grader.authoring.plugins import Plugins
-from grader.course.history import unpack
+from grader.course.store.history import unpack_history
+from grader.course.store.kept_options import KeptOptions
 from grader.doors.batch.publish import Published
-from grader.doors.batch.run import Options, grade_class
+from grader.doors.batch.run import RunOptions, grade_class
 from grader.doors.pages.overview import statuses
 from grader.doors.terminal import say
 from grader.errors import Fault
@@ -23,11 +25,10 @@ from grader.records.text import LABELS, one_line
 _BUILT_IN = (
     "grader.running.sandbox.confinement",
     "grader.doors.batch.local",
-    "grader.course.handins.layouts",
-    "grader.course.gradebook.exports",
+    "grader.course.hooks",
 )
-_REMEMBERED = ("seed", "adjustments", "deadline", "timezone", "late_penalty")
 _MOST_ROWS = 30
+_MOST_FLAGGED = 10
 
 
 def grade(given: Namespace) -> int:
@@ -38,15 +39,22 @@ def grade(given: Namespace) -> int:
         plugins.register(Cluster(given.dask), "grader.doors.batch.cluster")
     if given.adjustments:
         given.adjustments = os.path.abspath(given.adjustments)
-    options = Options(
+    options = RunOptions(
         sources=given.sources,
         out=given.out,
         jobs=given.jobs,
         python2=given.python2,
         unconfined=given.unconfined,
+        on_cluster=bool(given.dask),
         gradebook=given.gradebook,
         column=given.column,
-        remembered={k: v for k, v in vars(given).items() if k in _REMEMBERED and v is not None},
+        kept=KeptOptions(
+            seed=given.seed,
+            adjustments=given.adjustments,
+            deadline=given.deadline,
+            timezone=given.timezone,
+            late_penalty=given.late_penalty,
+        ),
     )
     exercise = plugins.exercise(given.exercise)
     try:
@@ -65,8 +73,9 @@ def grade(given: Namespace) -> int:
 
 
 def history(given: Namespace) -> int:
-    for time, score, cause, folder in unpack(given.out, given.student):
-        say(one_line(f"{time}  {'-' if score is None else score:>6}  {cause}: {folder}"))
+    for version, folder in unpack_history(given.out, given.student):
+        score = "-" if version.score is None else version.score
+        say(one_line(f"{version.time}  {score:>6}  {version.cause}: {folder}"))
     return 0
 
 
@@ -100,23 +109,36 @@ def _summarise(published: Published, out: Path) -> None:
     scores = [result["score"] for result in results if result["score"] is not None]
     _print_table(_by_student(results) if len(results) <= _MOST_ROWS else _by_function(published))
     averages = f" Median {median(scores):g}, mean {fmean(scores):.1f}." if scores else ""
-    say(f"\nGraded {published.changed}, unchanged {len(results) - published.changed}.{averages}")
-    for cause, count in published.lowered.items():
+    changed = len(published.changes)
+    say(f"\nGraded {changed}, unchanged {len(results) - changed}.{averages}")
+    lowered = Counter(change.cause for change in published.changes if change.went_down)
+    for cause, count in lowered.items():
         say(f"Scores that went down: {count} ({cause}). See changes.csv.")
     if len(results) > 1 and all(result["late"] for result in results):
         say("Everyone is late. Is the deadline right?")
-    if flagged := [result for result in results if result["attention"]]:
-        say(f"\nFor a person to look at ({len(flagged)}):")
-        _print_some([f"{_who(result)}: {' '.join(result['attention'])}" for result in flagged])
-    if published.remarks:
-        say("\nGradebook:")
-        _print_some(published.remarks, all_of_them=True)
-    say(
-        one_line(
-            f"Files in {out}: {', '.join(['grades.csv', 'changes.csv', *published.exports])}"
-        ).join(("\n", ""))
-    )
+    _print_flagged([result for result in results if result["attention"]])
+    _print_gradebook(published)
+    files = ", ".join(["grades.csv", "changes.csv", *published.exports])
+    say("\n" + one_line(f"Files in {out}: {files}"))
     say(f"Report: {one_line(str(out / 'index.html'))}")
+
+
+def _print_flagged(flagged: list[Result]) -> None:
+    if flagged:
+        say(f"\nFor a person to look at ({len(flagged)}):")
+    for result in flagged[:_MOST_FLAGGED]:
+        _print_item(f"{_who(result)}: {' '.join(result['attention'])}")
+    if len(flagged) > _MOST_FLAGGED:
+        say(f"  and {len(flagged) - _MOST_FLAGGED} more, listed in the report")
+
+
+def _print_gradebook(published: Published) -> None:
+    if published.upload or published.notices:
+        say("\nGradebook:")
+    if published.upload:
+        _print_item(published.upload.summary)
+    for notice in published.notices:
+        _print_item(notice.text)
 
 
 def _who(result: Result) -> str:
@@ -128,7 +150,9 @@ def _by_student(results: list[Result]) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("Student", "Score", "To fix")]
     for result in results:
         wrong = [f["name"] for f in result["functions"] if f["status"] not in CREDITED]
-        listed = ", ".join(wrong[:2]) + f" and {len(wrong) - 2} more" * (len(wrong) > 2)
+        listed = ", ".join(wrong[:2])
+        if len(wrong) > 2:
+            listed += f" and {len(wrong) - 2} more"
         score = "-" if result["score"] is None else f"{result['score']:g}"
         rows.append((_who(result), score, listed if result["functions"] else "not graded"))
     return rows
@@ -146,9 +170,5 @@ def _print_table(rows: list[tuple[str, ...]]) -> None:
         say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def _print_some(lines: list[str], all_of_them: bool = False) -> None:
-    shown = lines if all_of_them else lines[:10]
-    for line in shown:
-        say(f"  {shorten(one_line(line), 400)}")
-    if len(lines) > len(shown):
-        say(f"  and {len(lines) - len(shown)} more, listed in the report")
+def _print_item(text: str) -> None:
+    say(f"  {shorten(one_line(text), 400)}")

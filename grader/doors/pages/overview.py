@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean, median
-from typing import Any
 
 from grader.records.results import Result, tidy
 from grader.records.settings import Settings
@@ -15,7 +14,7 @@ _HOURS = re.compile(r"\D*(\d+(?:[.,]\d+)?)(?:\s*(?:-|–|to)\s*(\d+(?:[.,]\d+)?)
 
 
 @dataclass
-class Group:
+class FailureGroup:
     """Students whose function fails in one way."""
 
     function: str = ""
@@ -23,26 +22,45 @@ class Group:
     students: list[Result] = field(default_factory=list)
 
 
-def overview(settings: Settings, results: list[Result]) -> dict[str, Any]:
+@dataclass(frozen=True)
+class ClassOverview:
+    """Each field is a variable of index.html, which a course may replace with its own."""
+
+    results: list[Result]
+    graded: int  # how many have a score
+    mean: float | None
+    median: float | None
+    maximum: float
+    distribution: list[tuple[str, int]]  # each bar's label and count
+    functions: dict[str, Counter[str]]  # how many have each status
+    mistakes: list[FailureGroup]
+    unlisted: list[FailureGroup]
+    attention: list[Result]
+    sections: list[str]
+    hours: dict[str, float]  # by student
+    median_hours: float | None
+
+
+def overview(settings: Settings, results: list[Result]) -> ClassOverview:
     scores = [result["score"] for result in results if result["score"] is not None]
     maximum = sum(function.points for function in settings.functions.values()) or 1
     known, unlisted = _groups(results)
     hours = _hours(settings, results)
-    return {
-        "results": results,
-        "graded": len(scores),
-        "mean": round(fmean(scores), 1) if scores else None,
-        "median": round(median(scores), 1) if scores else None,
-        "maximum": maximum,
-        "distribution": _distribution(scores, maximum),
-        "functions": statuses(settings, results),
-        "mistakes": known,
-        "unlisted": unlisted,
-        "attention": [result for result in results if result["attention"]],
-        "sections": sorted({result["section"] for result in results} - {""}),
-        "hours": hours,
-        "median_hours": median(hours.values()) if hours else None,
-    }
+    return ClassOverview(
+        results=results,
+        graded=len(scores),
+        mean=round(fmean(scores), 1) if scores else None,
+        median=round(median(scores), 1) if scores else None,
+        maximum=maximum,
+        distribution=_distribution(scores, maximum),
+        functions=statuses(settings, results),
+        mistakes=known,
+        unlisted=unlisted,
+        attention=[result for result in results if result["attention"]],
+        sections=sorted({result["section"] for result in results} - {""}),
+        hours=hours,
+        median_hours=median(hours.values()) if hours else None,
+    )
 
 
 def statuses(settings: Settings, results: list[Result]) -> dict[str, Counter[str]]:
@@ -56,12 +74,13 @@ def statuses(settings: Settings, results: list[Result]) -> dict[str, Counter[str
 def _distribution(scores: list[float], maximum: float) -> list[tuple[str, int]]:
     """Tenths of the maximum, and full marks on their own."""
     counts = Counter(max(0, min(_BINS, int(round(score * _BINS / maximum, 9)))) for score in scores)
-    return [(f"{maximum * n / _BINS:g}" + "+" * (n < _BINS), counts[n]) for n in range(_BINS + 1)]
+    tenths = [(f"{maximum * n / _BINS:g}+", counts[n]) for n in range(_BINS)]
+    return [*tenths, (f"{maximum:g}", counts[_BINS])]
 
 
-def _groups(results: list[Result]) -> tuple[list[Group], list[Group]]:
-    known: dict[tuple[str, str], Group] = defaultdict(Group)
-    unlisted: dict[tuple[str, str], Group] = defaultdict(Group)
+def _groups(results: list[Result]) -> tuple[list[FailureGroup], list[FailureGroup]]:
+    known: dict[tuple[str, str], FailureGroup] = defaultdict(FailureGroup)
+    unlisted: dict[tuple[str, str], FailureGroup] = defaultdict(FailureGroup)
     for result in results:
         for function in result["functions"]:
             if function["mistake"] and function["hint"]:
@@ -77,7 +96,7 @@ def _groups(results: list[Result]) -> tuple[list[Group], list[Group]]:
     return _largest(known, 1), _largest(unlisted, 2)
 
 
-def _largest(groups: dict[tuple[str, str], Group], fewest: int) -> list[Group]:
+def _largest(groups: dict[tuple[str, str], FailureGroup], fewest: int) -> list[FailureGroup]:
     ranked = sorted(groups.values(), key=lambda group: -len(group.students))
     return [group for group in ranked[:_MOST_GROUPS] if len(group.students) >= fewest]
 

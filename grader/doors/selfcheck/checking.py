@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.handins.single import read_file
-from grader.course.submitting import grade_submission, wanted_by, with_identity
+from grader.course.submission_result import grade_submission, wanted_by, with_identity
 from grader.doors import terminal
 from grader.doors.terminal import say
 from grader.errors import Fault, suggest

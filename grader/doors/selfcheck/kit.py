@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.course.handins.single import find_file
-from grader.course.submitting import wanted_by
+from grader.course.submission_result import wanted_by
 from grader.doors.selfcheck import checking
 from grader.doors.selfcheck.options import add_options, exit_status
 from grader.doors.terminal import say

@@ -11,9 +11,9 @@ from grader.authoring.build.cache import require_libraries
 from grader.authoring.plugins import Plugins
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import disk_folder
-from grader.course.handins.layouts.base import Claim, Owner
+from grader.course.handins.layout import Claim, Owner
 from grader.course.handins.submission import Submission
-from grader.course.submitting import grade_submission, wanted_by, with_identity
+from grader.course.submission_result import grade_submission, wanted_by, with_identity
 from grader.doors import terminal
 from grader.doors.selfcheck.options import exit_status
 from grader.files import write_atomically

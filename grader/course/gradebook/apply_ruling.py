@@ -1,0 +1,97 @@
+"""Puts a ruling on top of a result."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from grader.course.gradebook.ruling import TOTAL, Override, OverrideBaseline, Penalty, Ruling
+from grader.records.notices import Notice, for_staff
+from grader.records.results import Result, tidy, total, with_notices
+
+
+class Ruled(NamedTuple):
+    result: Result
+    baselines: dict[str, OverrideBaseline]  # to keep, and to pass in next time
+
+
+def apply_ruling(
+    graded: Result, ruling: Ruling, digest: str, baselines: Mapping[str, OverrideBaseline]
+) -> Ruled:
+    """`digest` is the submission's. `baselines` are keyed as the ruling's overrides are."""
+    now = _baselines_now(graded, ruling.overrides, digest)
+    kept = {target: _first_seen(baselines.get(target), now[target]) for target in now}
+    result: Result = {
+        **with_notices(graded, [*ruling.notices, *_outdated(kept, now)]),
+        "name": ruling.name or graded["name"],
+        "section": ruling.section or graded["section"],
+        "late": bool(ruling.late),
+        "adjustments": [*graded["adjustments"], *ruling.remarks],
+    }
+    if ruling.overrides.keys() - {TOTAL}:
+        result = _with_function_scores(result, ruling.overrides)
+    if override := ruling.overrides.get(TOTAL):
+        result = _rescored(result, override.score, _in_words(TOTAL, override, result["score"]))
+    elif ruling.penalty:
+        result = _penalised(result, ruling.penalty, ruling.late)
+    return Ruled(result, kept)
+
+
+def _rescored(result: Result, score: float, *reasons: str) -> Result:
+    return {**result, "score": score, "adjustments": [*result["adjustments"], *reasons]}
+
+
+def _in_words(target: str, override: Override, before: float | None) -> str:
+    was = "" if before is None else f", from {before:g}"
+    return f"Staff set {target} to {override.score:g}{was}. {override.comment}".strip()
+
+
+def _with_function_scores(result: Result, overrides: dict[str, Override]) -> Result:
+    if result["score"] is None:
+        text = "Ungraded work cannot take a function's score. Set the total."
+        return with_notices(result, [for_staff("override-unusable", text)])
+    functions = [function.copy() for function in result["functions"]]
+    reasons = []
+    for function in functions:
+        if override := overrides.get(function["name"]):
+            reasons.append(_in_words(function["name"], override, function["score"]))
+            function["score"] = override.score
+    score = total([function["score"] for function in functions])
+    return _rescored({**result, "functions": functions}, score, *reasons)
+
+
+def _penalised(result: Result, penalty: Penalty, how_late: str) -> Result:
+    if result["score"] is None:
+        return result
+    points = penalty.amount
+    if penalty.percent:
+        points *= result["max_score"] / 100
+    taken = tidy(min(round(points, 2), result["score"]))
+    reason = f"Late penalty: {taken:g} off, as the work was {how_late}."
+    return _rescored(result, total([result["score"], -taken]), reason)
+
+
+def _baselines_now(
+    graded: Result, overrides: dict[str, Override], digest: str
+) -> dict[str, OverrideBaseline]:
+    scores = {TOTAL: graded["score"], **{f["name"]: f["score"] for f in graded["functions"]}}
+    return {
+        target: OverrideBaseline(override, digest, scores.get(target))
+        for target, override in overrides.items()
+    }
+
+
+def _first_seen(before: OverrideBaseline | None, now: OverrideBaseline) -> OverrideBaseline:
+    """Editing an override's score or comment confirms it against the work as it now is."""
+    return before if before and before.override == now.override else now
+
+
+def _outdated(
+    kept: dict[str, OverrideBaseline], now: dict[str, OverrideBaseline]
+) -> Iterator[Notice]:
+    for target, baseline in kept.items():
+        if baseline != now[target]:
+            changed = "file" if baseline.digest != now[target].digest else "score beneath it"
+            yield for_staff(
+                "override-outdated",
+                f"The override of {target} still applies, but the {changed} has changed since it "
+                "was made. Remove it, or edit its comment to confirm it.",
+            )

@@ -1,1 +1,0 @@
-"""The gradebook exports that can be filled in, a module for each LMS."""

@@ -1,0 +1,89 @@
+"""Gathers adjustments, lateness and the gradebook's facts into a ruling for each student."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from pathlib import Path
+
+from grader.course.gradebook.adjustments import Adjustment, read_adjustments
+from grader.course.gradebook.given_gradebook import Gradebook
+from grader.course.gradebook.late import Extension, Lateness, LatePolicy, lateness
+from grader.course.gradebook.roster import Roster, RosterEntry, updated_roster
+from grader.course.gradebook.row_matching import MatchedGradebook, match_rows
+from grader.course.gradebook.ruling import Ruling
+from grader.course.handins.submission import Submission
+from grader.course.tables.names import name_key
+from grader.errors import Fault
+from grader.records.notices import Notice, for_staff
+from grader.records.settings import Settings
+
+
+@dataclass(frozen=True)
+class ClassRulings:
+    by_student: dict[str, Ruling]
+    roster: Roster  # with what this gradebook says; to keep, and to pass in next time
+    matched: MatchedGradebook | None
+
+
+def make_rulings(
+    settings: Settings,
+    submissions: Mapping[str, Submission],
+    adjustments: Path | None,
+    policy: LatePolicy,
+    gradebook: Gradebook | None,
+    roster: Roster,
+) -> ClassRulings:
+    adjusted = read_adjustments(adjustments, settings, submissions) if adjustments else {}
+    if not policy.deadline and any(isinstance(a.extension, timedelta) for a in adjusted.values()):
+        raise Fault(f"{adjustments} has extensions in days or hours, which need --deadline.")
+    matched = None
+    if gradebook:
+        links = {student: a.gradebook_ids for student, a in adjusted.items() if a.gradebook_ids}
+        matched = match_rows(gradebook, submissions, links, Path(settings.file).stem)
+        roster = updated_roster(roster, matched, submissions)
+    namesakes = _namesakes(submissions)
+    rulings = {}
+    for student, submission in submissions.items():
+        adjustment = adjusted.get(student) or Adjustment()
+        entry = roster.get(student) or RosterEntry()
+        late = _lateness(submission, entry, policy, adjustment.extension)
+        notices = [*late.notices, *entry.notices(submission)]
+        if student in namesakes:
+            notices.append(namesakes[student])
+        rulings[student] = Ruling(
+            overrides=adjustment.overrides,
+            remarks=adjustment.remarks,
+            notices=notices,
+            late=late.how_late,
+            penalty=late.penalty,
+            section=entry.section,
+            name=entry.name,
+        )
+    return ClassRulings(rulings, roster, matched)
+
+
+def _lateness(
+    submission: Submission, entry: RosterEntry, policy: LatePolicy, extension: Extension | None
+) -> Lateness:
+    """The gradebook supplies the time and the late marker where the download has none."""
+    if not entry.dated:
+        return lateness(submission, policy, extension, lms_extension=False)
+    submitted, attempt = submission.submitted, entry.dated.attempt
+    if not submitted and (policy.deadline or extension):  # parsing dates is slow
+        submitted = entry.time_of(submission)
+    timed = replace(submission, late=submission.late or attempt.late, submitted=submitted)
+    return lateness(timed, policy, extension, lms_extension=attempt.extended)
+
+
+def _namesakes(submissions: Mapping[str, Submission]) -> dict[str, Notice]:
+    """Students who share a name. `merge` has already flagged those whose id it changed."""
+    keys = {student: name_key(s.name) or s.read_as for student, s in submissions.items()}
+    counts = Counter(keys.values())
+    notices = {}
+    for student, submission in submissions.items():
+        count = counts[keys[student]]
+        if count > 1 and student == submission.read_as:
+            text = f"{count} submissions are under the name {submission.name or student}."
+            notices[student] = for_staff("namesake", text)
+    return notices

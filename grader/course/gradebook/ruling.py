@@ -1,0 +1,40 @@
+"""A ruling: all that staff, the deadline and the gradebook say about one student."""
+
+from dataclasses import dataclass
+
+from grader.records.notices import Notice
+
+TOTAL = "the total"  # no function can have this name
+
+
+@dataclass(frozen=True)
+class Override:
+    score: float
+    comment: str
+
+
+@dataclass(frozen=True)
+class OverrideBaseline:
+    """The work as it was when an override was made, so that a later change can be pointed out."""
+
+    override: Override
+    digest: str  # of the submission
+    score: float | None  # that the override replaced
+
+
+@dataclass(frozen=True)
+class Penalty:
+    amount: float
+    percent: bool  # of the maximum score; otherwise points
+
+
+@dataclass(frozen=True)
+class Ruling:
+    overrides: dict[str, Override]  # by function, or TOTAL
+    remarks: list[str]  # staff's comments and extensions, in words for the student
+    notices: list[Notice]
+    late: str  # how late, in words. Empty for work that was on time.
+    penalty: Penalty | None
+    # As the gradebook has them. Empty where the submission's own stand.
+    section: str
+    name: str

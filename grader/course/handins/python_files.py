@@ -1,0 +1,108 @@
+"""One file of a student's as a module that could be graded."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.course.handins import limits, scan
+from grader.course.handins.entries import Entry
+from grader.course.handins.limits import RefusedFile
+from grader.course.handins.notebook import script_of
+from grader.course.handins.submission import Wanted
+from grader.records.notices import Notice, for_student
+
+_PYTHON_SUFFIX = re.compile(r"\.(py|ipynb)(\.(py|txt|json))?$", re.I)
+_UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f<>:"\\|?*]')
+_LONGEST_STEM = 200  # bytes; file systems take 255
+_DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")
+_NOTEBOOK = re.compile(rb'\s*\{\s*"(cells|nbformat|metadata)"\s*:')
+
+
+@dataclass(eq=False)
+class PythonFile:
+    path: str  # as handed in
+    data: bytes  # Python source, in the student's own encoding
+    wanted: Wanted
+    from_notebook: bool = False
+
+    @cached_property
+    def code(self) -> bytes:
+        """The source without its comments and strings."""
+        return scan.code_of(self.data)
+
+    @cached_property
+    def defined(self) -> dict[str, bool]:
+        """The lab's functions that it defines, each with whether it is more than a stub."""
+        return scan.definitions(self.code, self.wanted.functions)
+
+    @property
+    def written(self) -> set[str]:
+        """The lab's functions that are more than a stub."""
+        return {name for name, is_written in self.defined.items() if is_written}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
+
+    @property
+    def folder(self) -> str:
+        """The start of `path`, up to and with its last slash."""
+        return self.path[: self.path.rfind("/") + 1]
+
+    @property
+    def module_file(self) -> str:
+        """A name that ends in .py and is safe on any disk."""
+        stem = safe_path(stem_of(self.path.removeprefix(self.folder)))
+        return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + ".py"
+
+
+def has_python_suffix(name: str) -> bool:
+    return bool(_PYTHON_SUFFIX.search(name))
+
+
+def may_be_misnamed_python(name: str) -> bool:
+    """Whether Python saved under a wrong name is likely to have this one."""
+    return "." not in name.rpartition("/")[2] or name.lower().endswith((".txt", ".pyw", ".py3"))
+
+
+def is_provided(path: str, wanted: Wanted) -> bool:
+    """Whether this is a copy of a course file, or a package that would hide a course module."""
+    *folders, name = path.lower().split("/")
+    names = {name.removesuffix(".txt"), name, *(f"{folder}.py" for folder in folders[-1:])}
+    return any(file.lower().rpartition("/")[2] in names for file in wanted.provided)
+
+
+def stem_of(name: str) -> str:
+    stem = _PYTHON_SUFFIX.sub("", name) if has_python_suffix(name) else name.rpartition(".")[0]
+    return stem or name
+
+
+def safe_path(path: str) -> str:
+    return _UNSAFE_IN_NAME.sub("_", path)
+
+
+def read_python(entry: Entry, wanted: Wanted) -> PythonFile:
+    is_notebook = ".ipynb" in entry.name.lower()
+    data = entry.read(limits.NOTEBOOK_BYTES if is_notebook else limits.MODULE_BYTES)
+    if data.startswith(_DOCUMENTS):
+        raise RefusedFile(f"{entry.name} is a document or a picture, not a Python file.")
+    if is_notebook or _NOTEBOOK.match(data):
+        script = script_of(entry.name, data)
+        limits.check_size(f"The code in {entry.name}", len(script), limits.MODULE_BYTES)
+        return PythonFile(entry.name, script, wanted, from_notebook=True)
+    return PythonFile(entry.name, data, wanted)
+
+
+def refuse_if_empty(main: PythonFile) -> None:
+    if main.is_empty:
+        raise RefusedFile(f"{main.path} is empty.")
+
+
+def conversion_notices(main: PythonFile) -> list[Notice]:
+    """What to tell a student whose file had to be converted or renamed to be graded."""
+    if main.from_notebook:
+        text = f"The code cells of {main.path} were graded as one script."
+        return [for_student("file-converted", text)]
+    if not main.path.endswith(".py"):
+        return [for_student("file-converted", f"{main.path} was graded as {main.module_file}.")]
+    return []

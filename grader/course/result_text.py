@@ -1,0 +1,40 @@
+"""A result in plain words, for a gradebook's comment or the end of a student's file."""
+
+import html
+
+from grader.records.example_text import example_lines
+from grader.records.results import FunctionResult, Result
+from grader.records.text import visible
+
+
+def summary(result: Result) -> list[str]:
+    """The score, and a line for each function that lost points."""
+    lines = [f"Score: {result['score']:g} of {result['max_score']:g}."]
+    lost = [f for f in result["functions"] if f["score"] < f["max_score"]]
+    return lines + result["adjustments"] + [f"{_points(f)} {f['hint'] or ''}".strip() for f in lost]
+
+
+def as_html(lines: list[str]) -> str:
+    # Moodle's CSV reader takes a backslash for an escape.
+    texts = (html.escape(" ".join(visible(line).split()), quote=False) for line in lines)
+    return "".join(f"<p>{text}</p>" for text in texts).replace("\\", "&#92;")
+
+
+def in_full(result: Result) -> list[str]:
+    score = "not graded" if result["score"] is None else f"{result['score']:g}"
+    lines = [f"FEEDBACK. Score: {score} of {result['max_score']:g}."]
+    lines += [*result["adjustments"], *result["warnings"]]
+    for function in result["functions"]:
+        lines += ["", _points(function), *(f"  {line}" for line in _details(function))]
+    return visible("\n".join(lines)).split("\n")
+
+
+def _points(function: FunctionResult) -> str:
+    return f"{function['name']}: {function['score']:g} of {function['max_score']:g}."
+
+
+def _details(function: FunctionResult) -> list[str]:
+    details = [] if function["status"] == "passed" else [function["summary"], function["hint"]]
+    if function["example"]:
+        details += example_lines(function["example"])
+    return [line for text in [*details, *function["notes"]] if text for line in text.split("\n")]

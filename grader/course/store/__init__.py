@@ -1,0 +1,1 @@
+"""store.sqlite, from which all else in an output folder is written."""

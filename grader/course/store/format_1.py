@@ -1,0 +1,152 @@
+"""Reads what labgrader 0.1.0 stored, and upgrades its store from format 1 to format 2.
+
+Both formats are spelt out here as JSON, and not through today's classes, so that this step stays
+right when those change. Results, pages and suites stay as they are, for history to show.
+"""
+
+import json
+import re
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from grader.errors import Fault
+from grader.records.notices import Notice, for_staff, for_student
+from grader.records.plain import Json
+from grader.records.results import Result, with_notices
+
+_OldJson = Any
+
+
+def upgrade_format_1(db: sqlite3.Connection, path: Path) -> None:
+    """In one transaction, so that a store is only ever in one format or the other."""
+    try:
+        with db:
+            db.execute("BEGIN")
+            _upgrade_students(db)
+            _upgrade_gradebook_note(db)
+            _upgrade_suites(db)
+            _upgrade_versions(db)
+            db.execute("PRAGMA user_version = 2")
+    except (ValueError, LookupError, TypeError):
+        raise Fault(
+            f"{path} is damaged, so it cannot be upgraded, and is left as it was. "
+            "Restore it from a backup, or choose another --out folder."
+        ) from None
+
+
+def with_notice_records(result: Result) -> Result:
+    """A result that 0.1.0 wrote, which has only sentences, as today's code expects one."""
+    notices: list[Notice] = [
+        *(for_student("unclassified", text) for text in result["warnings"]),
+        *(for_staff("unclassified", text) for text in result["attention"]),
+    ]
+    return with_notices({**result, "notices": []}, notices)
+
+
+def list_old_cases(suite: _OldJson) -> Json:
+    """The cases of a suite that 0.1.0 built, by function. Today's classes cannot load one."""
+    return {
+        name: [
+            {
+                "check": check["name"],
+                "arguments": function["arguments"][index],
+                "expected": function["expected"][index],
+            }
+            for check in function["checks"]
+            for index in range(check["start"], check["stop"])
+        ]
+        for name, function in suite["functions"].items()
+    }
+
+
+def _notice(audience: str, text: str) -> Json:
+    return {"kind": "unclassified", "audience": audience, "text": text}
+
+
+def _upgrade_students(db: sqlite3.Connection) -> None:
+    for student, text in db.execute("SELECT student, submission FROM students").fetchall():
+        submission = json.loads(text)
+        submission["notices"] = [
+            *(_notice("student", sentence) for sentence in submission.pop("notes")),
+            *(_notice("staff", sentence) for sentence in submission.pop("attention")),
+        ]
+        query = "UPDATE students SET submission = ? WHERE student = ?"
+        db.execute(query, (json.dumps(submission), student))
+
+
+def _upgrade_gradebook_note(db: sqlite3.Connection) -> None:
+    """It becomes two notes. Its "links" are dropped: each run reads them from the adjustments."""
+    row = db.execute("SELECT value FROM notes WHERE name = 'gradebook'").fetchone()
+    old = json.loads(row[0]) if row else {}
+    roster = {student: _roster_entry(each) for student, each in old.get("records", {}).items()}
+    db.execute("DELETE FROM notes WHERE name = 'gradebook'")
+    db.execute("INSERT INTO notes VALUES ('roster', ?)", [json.dumps(roster)])
+    db.execute("INSERT INTO notes VALUES ('written', ?)", [json.dumps(old.get("written", {}))])
+
+
+def _roster_entry(old: _OldJson) -> Json:
+    return {
+        "section": old.get("section", ""),
+        "name": old.get("name", ""),
+        "doubt": _notice("staff", old["doubt"]) if old["doubt"] else None,
+        "row_ids": old.get("participants"),
+        "dated": _dated_work(old) if "digest" in old else None,
+    }
+
+
+def _dated_work(old: _OldJson) -> Json:
+    words = re.findall(r"\w+", old["status"].lower())  # the worksheet's own Status cell
+    attempt: Json = {
+        "submitted": old["submitted"],
+        "late": "late" in words,
+        "draft": "draft" in words,
+        "extended": "extension" in words,
+    }
+    return {"digest": old["digest"], "attempt": attempt, "newer": old["newer"]}
+
+
+def _upgrade_suites(db: sqlite3.Connection) -> None:
+    """A suite's key gains the grader. Each is kept for every grader that made a result with it."""
+    db.execute("ALTER TABLE suites RENAME TO old_suites")
+    db.execute("""
+        CREATE TABLE suites (
+            exercise TEXT, seed TEXT, grader TEXT, suite BLOB, PRIMARY KEY (exercise, seed, grader)
+        )
+    """)
+    all_inputs = [json.loads(text) for (text,) in db.execute("SELECT inputs FROM versions")]
+    db.executemany(
+        "INSERT INTO suites SELECT exercise, seed, ?, suite FROM old_suites "
+        "WHERE exercise = ? AND seed = ?",
+        {(inputs["grader"], inputs["exercise"], str(inputs["seed"])) for inputs in all_inputs},
+    )
+    db.execute("DROP TABLE old_suites")
+
+
+def _upgrade_versions(db: sqlite3.Connection) -> None:
+    for number, inputs, memory in db.execute("SELECT id, inputs, memory FROM versions").fetchall():
+        baselines = json.loads(memory).get("overrides", {})
+        row = (json.dumps(_inputs(json.loads(inputs))), json.dumps(baselines), number)
+        db.execute("UPDATE versions SET inputs = ?, memory = ? WHERE id = ?", row)
+    db.execute("ALTER TABLE versions RENAME COLUMN memory TO baselines")
+
+
+def _inputs(old: _OldJson) -> Json:
+    name, warnings, attention, marked_late, ruling = old["source"]
+    overrides, remarks = old["adjustment"]
+    late, penalty = old["lateness"]
+    return {
+        **{key: old[key] for key in ("file", "python2", "exercise", "seed", "grader")},
+        "details": {
+            "name": name,
+            "marked_late": marked_late,
+            "gradebook_name": ruling.get("name", ""),
+            "section": ruling.get("section", ""),
+            "warnings": warnings,
+            "attention": attention + ruling.get("attention", []),
+        },
+        "overrides": overrides or {},
+        "remarks": remarks or [],
+        "late": late or "",
+        "penalty": penalty,
+    }
