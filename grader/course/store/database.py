@@ -86,6 +86,8 @@ class Store:
             self._db.close()
             raise
         self._run = (self._note("finished runs", int) or 0) + 1
+        # Reading a class takes time. Nobody else can change it while we hold the lock.
+        self._submissions: dict[str, Submission] | None = None
 
     def _lock(self) -> None:
         """The lock keeps a second run out, and lets the log work on a network drive."""
@@ -150,8 +152,10 @@ class Store:
 
     def submissions(self) -> dict[str, Submission]:
         """Without their files."""
-        rows = self._db.execute("SELECT student, submission FROM students")
-        return {_text(student): _from_json(Submission, text) for student, text in rows}
+        if self._submissions is None:
+            rows = self._db.execute("SELECT student, submission FROM students")
+            self._submissions = {_text(key): _from_json(Submission, text) for key, text in rows}
+        return dict(self._submissions)
 
     def reports(self) -> dict[str, str]:
         """Each student's report, as a path from the output folder."""
@@ -163,6 +167,7 @@ class Store:
         names = ReportNames(taken=reports.values())
         with self._db:
             for submission in submissions:
+                self._submissions = None
                 report = reports.get(submission.student) or names.new(submission.student)
                 row = (_key(submission.student), report, _to_json(replace(submission, files={})))
                 self._db.execute("REPLACE INTO students VALUES (?, ?, ?)", row)
