@@ -116,7 +116,7 @@ class Suite:
             ]
             for name, part in self.parts.items()
         }
-        return to_plain({"seed": self.seed, "cases": cases})
+        return to_plain(cases)
 
     def to_json(self) -> bytes:
         return json.dumps(to_plain(self), separators=(",", ":")).encode()

@@ -42,7 +42,7 @@ def _contents(store: Store, version: PastVersion) -> dict[str, bytes]:
 def _cases_json(suite_json: bytes, seed: int) -> bytes:
     stored = json.loads(suite_json)
     if "format" in stored:
-        cases = Suite.from_json(suite_json).case_listing()  # type: ignore[attr-defined]
+        cases = Suite.from_json(suite_json).case_listing()
     else:
         cases = list_old_cases(stored)
     return json.dumps({"seed": seed, "cases": cases}, indent=1).encode()
