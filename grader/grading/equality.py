@@ -1,6 +1,7 @@
 """Whether two values are the same answer."""
 
 import cmath
+from fractions import Fraction
 
 from grader.records.values import Array, Instance, Items, Number, Pairs, Value, Written, is_number
 
@@ -32,16 +33,23 @@ def _close(expected: Number, actual: Number, tolerance: float) -> bool:
         return True
     if isinstance(expected, bool) or isinstance(actual, bool):
         return False
-    if isinstance(expected, int) and isinstance(actual, int):
-        return False
+    if isinstance(expected, int):
+        return _close_to_whole(expected, actual, tolerance)
+    if isinstance(expected, Fraction) and isinstance(actual, int | Fraction):
+        return abs(expected - actual) <= Fraction(tolerance) * max(abs(expected), abs(actual), 1)
     try:
         if cmath.isnan(expected):
             return cmath.isnan(actual)
-        # A whole number that is one off is wrong, however large it is.
-        relative = 0 if isinstance(expected, int) else tolerance
-        return cmath.isclose(expected, actual, rel_tol=relative, abs_tol=tolerance)
+        return cmath.isclose(expected, actual, rel_tol=tolerance, abs_tol=tolerance)
     except OverflowError:
         return False
+
+
+def _close_to_whole(expected: int, actual: Number, tolerance: float) -> bool:
+    """A whole number that is one off is wrong, however large it is. So no float takes part."""
+    if isinstance(actual, int) or (not isinstance(actual, Fraction) and not cmath.isfinite(actual)):
+        return False
+    return abs(Fraction(actual.real) - expected) <= tolerance and abs(actual.imag) <= tolerance
 
 
 def _same_pairs(expected: Pairs, actual: Pairs, tolerance: float) -> bool:

@@ -34,7 +34,9 @@ class Judge:
         """Whether two wrong observations are wrong in the same way."""
         match one.ending, other.ending:
             case Returned(first), Returned(second):
-                return same(first, second, self.tolerance) and self._same_changes(one, other)
+                # Two opaque values are never the same answer, but can be the same mistake.
+                is_same = first == second or same(first, second, self.tolerance)
+                return is_same and self._same_changes(one, other)
             case Raised() as raised, Raised() as also_raised:
                 return raised.kinds == also_raised.kinds
         return False

@@ -1,12 +1,13 @@
-"""Turns any Python value into a tree of JSON, bounded in size.
+"""Turns any Python value into JSON of a bounded size.
 
 None, booleans, floats, strings and small ints stand for themselves. All else is `[tag, ...]`:
 
-    ["list" | "tuple" | "set" | "iterator", items]    ["dict", keys, values]
-    ["int", hex]    ["bytes", hex]    ["complex", real, imaginary]    ["array", nested lists]
-    ["object", class name, dict of attributes]        ["other", class name, repr]
+    ["list" | "tuple" | "set" | "iterator", items]    ["dict", keys, values]    ["array", lists]
+    ["int", hex]    ["ratio", hex, hex]    ["complex", real, imaginary]    ["bytes", hex]
+    ["object", class name, dict of its state]    ["written", class name, text]
+    ["opaque", class name, repr]
 
-Sets and dicts are sorted, so equal values nearly always give equal trees.
+Sets and dicts are sorted, so that equal values nearly always give equal JSON.
 """
 
 import builtins
@@ -14,13 +15,13 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from enum import Enum
+from io import BytesIO, StringIO
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Integral, Rational, Real
 from operator import itemgetter
-from types import ModuleType
 from typing import Any, Literal
 
+from grader.records.inspecting import ByState, ByText, SameAs, describe
 from grader.records.plain import Json
 
 # A private copy, so that a student who patches `isinstance` or `len` does not break this module.
@@ -30,6 +31,7 @@ ValueLimit = Literal["items", "depth"]
 
 MAX_ITEMS = 200_000
 MAX_DEPTH = 100
+MAX_RATIO_BITS = 40_000  # arithmetic on larger ones would hold up the judge
 _CHARACTERS_PER_ITEM = 10
 _SMALL = 2**63
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -37,23 +39,15 @@ _key = itemgetter(0)
 
 
 class TooLarge(Exception):
-    """The value is past a limit."""
-
     def __init__(self, limit: ValueLimit) -> None:
         self.limit = limit
 
 
-def encode(value: object) -> Json:
+def encode(value: object, keep_order: bool = False) -> Json:
+    """`keep_order` leaves dicts unsorted, for a comparison that may look at their order."""
     if value is None or type(value) is float or type(value) is bool:
         return value
-    return _Encoder().tree(value, 0)
-
-
-def attributes(instance: object) -> dict[str, Any]:
-    slots = (name for cls in type(instance).__mro__ for name in vars(cls).get("__slots__", ()))
-    held = {name: getattr(instance, name) for name in slots if hasattr(instance, name)}
-    held.pop("__weakref__", None)
-    return {**held.pop("__dict__", {}), **getattr(instance, "__dict__", {}), **held}
+    return _Encoder(keep_order).one(value, 0)
 
 
 def without_addresses(text: str) -> str:
@@ -62,9 +56,12 @@ def without_addresses(text: str) -> str:
 
 
 class _Encoder:
-    __slots__ = ("room",)
+    """It takes objects of any class, and so is the one place where they have no type."""
 
-    def __init__(self) -> None:
+    __slots__ = ("keep_order", "room")
+
+    def __init__(self, keep_order: bool) -> None:
+        self.keep_order = keep_order
         self.room = MAX_ITEMS
 
     def spend(self, items: int) -> None:
@@ -72,7 +69,7 @@ class _Encoder:
         if self.room < 0:
             raise TooLarge("items")
 
-    def trees(self, items: Iterable[object], depth: int) -> list[Json]:
+    def many(self, items: Iterable[object], depth: int) -> list[Any]:
         if depth >= MAX_DEPTH:
             raise TooLarge("depth")
         taken = list(islice(items, self.room + 1))
@@ -80,13 +77,14 @@ class _Encoder:
         return [
             item
             if type(item) is float or (type(item) is str and len(item) < _CHARACTERS_PER_ITEM)
-            else self.tree(item, depth + 1)
+            else self.one(item, depth + 1)
             for item in taken
         ]
 
-    def tree(self, value: Any, depth: int) -> Json:
+    def one(self, value: Any, depth: int) -> Json:
+        """A subclass of a plain type counts as that type, whatever its own methods claim."""
         if isinstance(value, set | frozenset):
-            items: list[Any] = self.trees(value, depth)
+            items = self.many(value, depth)
             try:
                 return ["set", sorted(items)]
             except TypeError:
@@ -105,30 +103,30 @@ class _Encoder:
         if isinstance(value, float):
             return float.__float__(value)
         if isinstance(value, list | tuple):
-            return ["list" if isinstance(value, list) else "tuple", self.trees(value, depth)]
+            return ["list" if isinstance(value, list) else "tuple", self.many(value, depth)]
         return self.uncommon(value, depth)
 
     def mapping(self, value: Mapping[Any, Any], depth: int) -> Json:
-        pairs = list(zip(self.trees(value, depth), self.trees(value.values(), depth), strict=False))
-        try:
-            pairs.sort(key=_key)
-        except TypeError:
-            pairs.sort(key=lambda pair: repr(pair[0]))
+        pairs = list(zip(self.many(value, depth), self.many(value.values(), depth), strict=False))
+        if not self.keep_order:
+            try:
+                pairs.sort(key=_key)
+            except TypeError:
+                pairs.sort(key=lambda pair: repr(pair[0]))
         return ["dict", [key for key, _ in pairs], [item for _, item in pairs]]
 
     def uncommon(self, value: Any, depth: int) -> Json:
         numpy = sys.modules.get("numpy")
         if numpy and isinstance(value, numpy.ndarray | numpy.generic):
-            if value.size > self.room:
-                self.spend(value.size)
-            plain = value.astype(float) if value.dtype.kind == "f" else value
-            (tree,) = self.trees([plain.tolist()], depth)
-            return ["array", tree] if value.ndim else tree
+            return self.array(value, depth)
         if isinstance(value, Integral):
-            return self.tree(int(value), depth)
+            return self.one(int(value), depth)
+        if isinstance(value, Rational):
+            return self.ratio(int(value.numerator), int(value.denominator), depth)
+        if isinstance(value, Decimal) and value.is_finite():
+            return self.ratio(*value.as_integer_ratio(), depth)
         if isinstance(value, Real | Decimal):
-            rounded = float(value)
-            return self.tree(int(rounded), depth) if rounded.is_integer() else rounded
+            return float(value)
         if isinstance(value, complex):
             return ["complex", float(value.real), float(value.imag)]
         if isinstance(value, bytes | bytearray):
@@ -136,14 +134,45 @@ class _Encoder:
             return ["bytes", bytes(value).hex()]
         if isinstance(value, Mapping):
             return self.mapping(value, depth)
-        if isinstance(value, Iterator):
-            return ["iterator", self.trees(value, depth)]
-        name = str(type(value).__name__)[:100]
-        has_state = hasattr(value, "__dict__") or hasattr(value, "__slots__")
-        if has_state and not isinstance(value, type | ModuleType | Enum) and not _is_code(value):
-            return ["object", name, self.mapping(attributes(value), depth)]
-        return ["other", name, self.tree(without_addresses(repr(value)), depth)]
+        if isinstance(value, Iterator) and not isinstance(value, StringIO | BytesIO):
+            return ["iterator", self.many(value, depth)]
+        return self.instance(value, depth)
+
+    def array(self, value: Any, depth: int) -> Json:
+        if value.size > self.room:
+            raise TooLarge("items")
+        # `tolist` would give NumPy's own long floats, and bare numbers for fine times.
+        plainer = {"f": "float64", "M": "datetime64[us]", "m": "timedelta64[us]"}
+        plain = value.astype(plainer[value.dtype.kind]) if value.dtype.kind in plainer else value
+        encoded: Json = self.many([plain.tolist()], depth)[0]
+        return ["array", encoded] if value.ndim else encoded
+
+    def ratio(self, numerator: int, denominator: int, depth: int) -> Json:
+        if denominator == 1:
+            return self.one(numerator, depth)
+        bits = numerator.bit_length() + denominator.bit_length()
+        if bits > MAX_RATIO_BITS:
+            return numerator / denominator
+        self.spend(bits // 128)
+        return ["ratio", hex(numerator), hex(denominator)]
+
+    def instance(self, value: object, depth: int) -> Json:
+        match describe(value, most_rows=self.room + 1):
+            case SameAs(plain):
+                return self.one(plain, depth)
+            case ByText(name, text):
+                return ["written", name[:100], self.one(text, depth)]
+            case ByState(name, state):
+                return [
+                    "object",
+                    name[:100],
+                    self.mapping(dict(sorted(state.items(), key=_key)), depth),
+                ]
+        return ["opaque", type(value).__name__[:100], self.one(_safe_repr(value), depth)]
 
 
-def _is_code(value: object) -> bool:
-    return hasattr(value, "__code__")
+def _safe_repr(value: object) -> str:
+    try:
+        return without_addresses(repr(value))[:1000]
+    except Exception:
+        return f"<{type(value).__name__}>"

@@ -1,15 +1,22 @@
 """Makes a live object from a value, for an author's comparison to look at."""
 
+from collections import deque
 from collections.abc import Iterable
+from fractions import Fraction
 from importlib import import_module
 from types import ModuleType, SimpleNamespace
+from typing import cast
 
-from grader.records.values import Array, Instance, Items, Pairs, Value, Written
+from grader.records.values import Array, Instance, Items, Opaque, Pairs, Value, Written
 
 
 class Rebuilder:
-    def __init__(self, support: Iterable[ModuleType] = ()) -> None:
-        """An instance of a class from one of these modules gets that class, and its methods."""
+    def __init__(self, support: Iterable[ModuleType] = (), exact: bool = False) -> None:
+        """An instance of a class from one of these modules gets that class, and its methods.
+
+        Fractions and Decimals become Fractions if `exact`, and otherwise floats.
+        """
+        self.exact = exact
         self.support = list(support)
 
     def rebuild(self, value: Value, hashable: bool = False) -> object:
@@ -26,10 +33,19 @@ class Rebuilder:
                 return {self.rebuild(key, hashable=True): self.rebuild(item) for key, item in pairs}
             case Array(rows):
                 return import_module("numpy").array(self.rebuild(rows))
+            case Instance("DataFrame" | "Series" | "Index" as name, Pairs(pairs)):
+                parts = {str(key): self.rebuild(item) for key, item in pairs}
+                return getattr(import_module("pandas"), name)(**parts)
+            case Instance("deque", Pairs([("items", inside)])):
+                return deque(cast(list[object], self.rebuild(inside)))
             case Instance():
                 return self._instance(value)
             case Written(_, text):
                 return text
+            case Opaque():
+                return object()
+            case Fraction() if not self.exact:
+                return float(value)
         return value
 
     def _instance(self, value: Instance) -> object:

@@ -1,8 +1,9 @@
 """Values as text for people."""
 
+from fractions import Fraction
 from typing import TypedDict
 
-from grader.records.values import Array, Instance, Items, Pairs, Value, Written, is_number
+from grader.records.values import Array, Instance, Items, Opaque, Pairs, Value, Written, is_number
 
 _MAX_DECIMAL_BITS = 12_000  # Python refuses to print much larger numbers in decimal
 
@@ -43,9 +44,18 @@ def show(value: Value, digits: int = 12) -> str:
         case Instance(name, Pairs(pairs)):
             fields = (f"{key if type(key) is str else inner(key)}={inner(x)}" for key, x in pairs)
             return f"{name}({', '.join(fields)})"
-        case Written(_, text):
+        case Fraction():
+            return _fraction(value, digits)
+        case Written(_, text) | Opaque(_, text):
             return text
     return repr(value)
+
+
+def _fraction(value: Fraction, digits: int) -> str:
+    """As a decimal, unless more digits are asked for than a float has, or it is out of range."""
+    if digits < 17 and abs(value) < 1e300:
+        return show(float(value), digits)
+    return f"Fraction({show(value.numerator)}, {show(value.denominator)})"
 
 
 def shorten(text: str, limit: int) -> str:
@@ -72,7 +82,7 @@ def _type_name(value: Value) -> str:
             return "dict"
         case Array():
             return "array"
-        case Instance(name) | Written(name):
+        case Instance(name) | Written(name) | Opaque(name):
             return name
         case bytes():
             return "bytes"

@@ -5,15 +5,19 @@ gives it these types.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, TypeAlias, TypeGuard, cast, get_args
 
-from grader.records.encoding import MAX_DEPTH
+from grader.records.encoding import MAX_DEPTH, MAX_RATIO_BITS
 from grader.records.plain import Malformed
 
 ItemsKind = Literal["list", "tuple", "set", "iterator"]
-Number: TypeAlias = int | float | complex
-Value: TypeAlias = "Number | str | bytes | Items | Pairs | Array | Instance | Written | None"
+Number: TypeAlias = int | float | Fraction | complex
+Value: TypeAlias = (
+    "Number | str | bytes | Items | Pairs | Array | Instance | Written | Opaque | None"
+)
 
 _ITEMS_KINDS = get_args(ItemsKind)
 _HEX_INT = re.compile(r"-?0x[0-9a-f]+")
@@ -58,6 +62,29 @@ class Written:
     text: str
 
 
+@dataclass(slots=True)
+class Opaque:
+    """An object that cannot be seen into. It is the same answer as nothing, not even itself."""
+
+    class_name: str
+    text: str  # its repr, which is only shown
+
+
+def everything_in(value: Value) -> Iterator[Value]:
+    """The value, and all that it holds at any depth."""
+    yield value
+    match value:
+        case Items(_, items):
+            for item in items:
+                yield from everything_in(item)
+        case Pairs(pairs):
+            for key, item in pairs:
+                yield from everything_in(key)
+                yield from everything_in(item)
+        case Array(inner) | Instance(_, inner):
+            yield from everything_in(inner)
+
+
 def is_number(value: Value) -> TypeGuard[Number]:
     return isinstance(value, Number)
 
@@ -83,9 +110,22 @@ def read_value(data: object, depth: int = 0) -> Value:
             return bytes.fromhex(digits)
         case ["complex", float(real), float(imaginary)]:
             return complex(real, imaginary)
-        case ["other", str(name), str(text)]:
+        case ["ratio", str(numerator), str(denominator)]:
+            return _read_ratio(numerator, denominator)
+        case ["written", str(name), str(text)]:
             return Written(name, text)
+        case ["opaque", str(name), str(text)]:
+            return Opaque(name, text)
     raise Malformed("this is no encoded value")
+
+
+def _read_ratio(*digits: str) -> Fraction:
+    if not all(map(_HEX_INT.fullmatch, digits)):
+        raise Malformed("this is no ratio")
+    numerator, denominator = (int(each, 16) for each in digits)
+    if denominator <= 0 or numerator.bit_length() + denominator.bit_length() > MAX_RATIO_BITS:
+        raise Malformed("this ratio is out of range")
+    return Fraction(numerator, denominator)
 
 
 def _read_all(items: list[object], depth: int) -> list[Value]:

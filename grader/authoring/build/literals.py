@@ -7,7 +7,8 @@ from enum import Enum
 from typing import Any
 
 from grader.records.arguments import Lookup
-from grader.records.encoding import attributes, encode
+from grader.records.encoding import encode
+from grader.records.inspecting import attributes
 
 _MAKE = """def make(cls, **attributes):
     instance = cls.__new__(cls)
@@ -45,11 +46,27 @@ class Literals:
             self.imports.add("import numpy as np")
             shape = "" if value.size else f".reshape({value.shape})"
             return f"np.array({self.write(value.tolist())}, dtype='{value.dtype}'){shape}"
+        if kind.__module__.startswith("pandas") and kind.__name__ in ("DataFrame", "Series"):
+            return self._table(value)
+        if kind.__name__ in ("NAType", "NaTType"):
+            return "None"
         if inspect.isroutine(value) or inspect.isclass(value):
             return self._name(value)
         if isinstance(value, Enum):
             return f"{self._name(kind)}.{value.name}"
         return self._instance(value)
+
+    def _table(self, table: Any) -> str:
+        self.imports.add("import pandas as pd")
+        if table.ndim == 1:
+            parts = [self.write(table.tolist())]
+            if table.name is not None:
+                parts.append(f"name={self.write(table.name)}")
+        else:
+            parts = [self.write({label: column.tolist() for label, column in table.items()})]
+        if (index := table.index.tolist()) != list(range(len(table))):
+            parts.append(f"index={self.write(index)}")
+        return f"pd.{type(table).__name__}({', '.join(parts)})"
 
     def _name(self, value: Any) -> str:
         module = getattr(value, "__module__", "builtins")

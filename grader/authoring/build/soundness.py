@@ -1,6 +1,5 @@
 """What building a suite insists on, so that no grade rests on a check that proves nothing."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 
@@ -11,9 +10,10 @@ from grader.errors import place_of
 from grader.grading.feedback.wording import what_happened
 from grader.grading.judge import Judge
 from grader.records.cases import Case
-from grader.records.encoding import encode
+from grader.records.encoding import TooLarge, encode
 from grader.records.observations import Observation, Oversized, Raised, Returned
-from grader.records.showing import shorten, show
+from grader.records.showing import shorten, show, type_in_words
+from grader.records.values import Items, Opaque, Value, everything_in, read_value
 from grader.records.suite import BuiltCheck, Part
 
 _MAX_CONSTANTS = 20
@@ -31,8 +31,23 @@ def require_usable(code: SecretCode, name: str, case: Case, expected: Observatio
         raise fault(what_happened(expected, code.settings.limits), "Use smaller cases.")
     if code.settings.functions[name].mutation == "forbidden" and expected.changed:
         raise fault("changes an argument, which the exercise forbids", "Mend the solution.")
-    if '["other", "function"' in json.dumps(expected.encoded):
-        raise fault("returns a function, which cannot be compared", "Grade one that calls it.")
+    opaque = _opaque_part(expected.ending.value) if isinstance(expected.ending, Returned) else None
+    if opaque and not code.comparison(name):  # a comparison may look only at the rest
+        fix = "Have it return plain data or instances of support classes."
+        raise fault(f"returns {_cannot_be_compared(opaque)}", fix)
+    if code.settings.functions[name].mutation != "note":
+        given = [_as_value(argument) for argument in arguments_of(case)]
+        if opaque := _opaque_part(Items("list", [*given, *expected.changed.values()])):
+            fix = 'A change to it would go unseen. Pass plain data, or set mutation = "note".'
+            raise fault(f"has among its arguments {_cannot_be_compared(opaque)}", fix)
+
+
+def _opaque_part(value: Value) -> Opaque | None:
+    return next((each for each in everything_in(value) if isinstance(each, Opaque)), None)
+
+
+def _cannot_be_compared(opaque: Opaque) -> str:
+    return f"{type_in_words(opaque)}, which cannot be seen into and so cannot be compared"
 
 
 def require_own_answers_accepted(judge: Judge, place: str) -> None:
@@ -74,4 +89,12 @@ def _lazy_functions(part: Part, check: BuiltCheck) -> Iterator[tuple[str, Iterab
 
 
 def _returning(value: object) -> Observation:
-    return Observation.from_plain(encode(value))
+    return Observation(Returned(_as_value(value)))
+
+
+def _as_value(value: object) -> Value:
+    """An argument may be far larger than any answer."""
+    try:
+        return read_value(encode(value))
+    except TooLarge:
+        return None

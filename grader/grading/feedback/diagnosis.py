@@ -11,7 +11,7 @@ from grader.grading.student_code import StudentCode
 from grader.records.observations import Observation, Raised, Returned, Stopped
 from grader.records.showing import show, type_in_words
 from grader.records.suite import Part, Suite
-from grader.records.values import Array, Items, Pairs, Value, Written
+from grader.records.values import Array, Instance, Items, Pairs, Value, Written
 
 _STOP_HINTS = {
     "call": Hint("endless loop", "Look for a loop whose condition never becomes false."),
@@ -106,7 +106,7 @@ def _wrong_container(wanted: Value, got: Value) -> Hint | None:
     right, wrong = type_in_words(wanted), type_in_words(got)
     if right == wrong or not isinstance(wanted, Items | Pairs | Array):
         return None
-    if not isinstance(got, Items | Pairs | Array | Written):
+    if not isinstance(got, Items | Pairs | Array | Instance | Written):
         return Hint("wrong container type", f"The function must return {right}, not {wrong}.")
     text = f"The function must return {right}, and {wrong} is not {right}, "
     text += "even with the same contents."

@@ -77,7 +77,7 @@ def _changes(arguments: tuple[object, ...], before: bytes, case: Case) -> dict[s
         try:
             encoded = encode(new)
         except Exception:
-            encoded = ["other", "value", "a value that is too large to show"]
+            encoded = ["opaque", "value", "a value that is too large to show"]
         if repr(encoded) != repr(encode(old)):  # as text, so that NaN equals itself
             changed[str(position)] = encoded
     return changed
