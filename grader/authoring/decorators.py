@@ -1,18 +1,38 @@
 """Decorators for the Python files of an exercise folder.
 
-Each one only marks a function. The folder plugin finds the marks and answers the hooks with them.
+Each one only marks a function. The folder plugin answers the hooks with the marks.
 Each takes the name of a graded function, or a list of names, and they can be stacked.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
+
+from grader.running.source.references import names_used
 
 Function = Callable[..., Any]
 Marked = TypeVar("Marked", bound=Function)
 Names = str | Sequence[str]
 
-_MARKS = "_grader_marks"
+MarkKind = Literal["check", "examples", "precondition", "mistake", "comparison", "explanation"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One use of a decorator, for one graded function."""
+
+    part: str
+    kind: MarkKind
+    item: Any  # a Check, a Mistake, or else the function itself
+    function: Function
+    module: str
+    variables: dict[str, object]  # those outside the function, as they were then
+
+
+# A function made in a loop has no name left to be found by, so marks are kept as they are made.
+MARKS: list[Mark] = []
 
 
 @dataclass(frozen=True)
@@ -91,21 +111,42 @@ class _Solution:
 solution = _Solution()
 
 
-def marks(value: object) -> Iterator[tuple[str, str, Any]]:
-    """(graded function, kind, item) for each decorator on `value`, from the top down."""
-    yield from getattr(value, "__dict__", {}).get(_MARKS, ())
-
-
 def _mark(
-    functions: Names, kind: str, item: Callable[[Function], object] = lambda f: f
+    functions: Names, kind: MarkKind, item: Callable[[Function], Any] = lambda f: f
 ) -> Callable[[Marked], Marked]:
     if callable(functions):
         raise TypeError(f'@{kind} needs the name of a graded function: @{kind}("name")')
     names = [functions] if isinstance(functions, str) else functions
 
     def decorate(function: Marked) -> Marked:
-        added = [(name, kind, item(function)) for name in names]
-        setattr(function, _MARKS, [*added, *marks(function)])
+        # Stacked decorators run from the bottom up, and are read from the top down.
+        at = len(MARKS)
+        while at and MARKS[at - 1].function is function:
+            at -= 1
+        module, seen = _module_being_imported(), variables_seen_by(function)
+        MARKS[at:at] = [Mark(name, kind, item(function), function, module, seen) for name in names]
         return function
 
     return decorate
+
+
+def variables_seen_by(function: Function) -> dict[str, object]:
+    """The present values of the variables outside it that it uses."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return {}
+    found = {
+        name: function.__globals__[name] for name in names_used(code) & function.__globals__.keys()
+    }
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it has no value yet
+            found[name] = cell.cell_contents
+    return found
+
+
+def _module_being_imported() -> str:
+    """Not the function's own module, since another's helper may have made the function."""
+    frame = sys._getframe()
+    while frame.f_code.co_name != "<module>" and frame.f_back:
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__"))

@@ -13,13 +13,22 @@ from types import ModuleType
 from typing import Any
 
 from grader.authoring import config
-from grader.authoring.decorators import Check, Function, Mistake, marks
+from grader.authoring.decorators import (
+    MARKS,
+    Check,
+    Function,
+    Mark,
+    MarkKind,
+    Mistake,
+    variables_seen_by,
+)
 from grader.errors import Fault, place_of
 from grader.hookspecs import hookimpl
 from grader.records.settings import Exercise
 
 SOLUTION = "solution.py"
 STARTER = "starter.py"
+_PACKAGE = "_exercise"
 _NOT_CODE = ("support", "data", "samples", "templates", "tests", "build", "dist", "venv", "kit")
 _NOT_MODULES = ("starter", "setup", "conftest", "__init__", "__main__")
 
@@ -31,32 +40,54 @@ class Folder:
         self.modules = [m for n, f in enumerate(exercise.folders) for m in _import_all(f, n)]
         paths = [str(folder / SOLUTION) for folder in exercise.folders]
         self.solutions = [module for module in self.modules if module.__file__ in paths]
-        self.marked: dict[tuple[str, str], list[Any]] = defaultdict(list)
-        self.places: dict[str, Function] = {}
-        for module in self.modules:
-            for function in _own_functions(module):
-                for name, kind, item in marks(function):
-                    self.marked[name, kind].append(item)
-                    self.places[name] = function
+        self.marks = self._own_marks()
+        self._refuse_shared_loop_variables()
         self._refuse_unmarked_generators()
+
+    def marked(self, part: str, kind: MarkKind) -> list[Any]:
+        return [mark.item for mark in self.marks if (mark.part, mark.kind) == (part, kind)]
 
     def public_functions(self) -> list[str]:
         names = (f.__name__ for module in self.solutions for f in _own_functions(module))
         return [name for name in names if name != "main" and not name.startswith(("_", "test_"))]
 
+    def _own_marks(self) -> list[Mark]:
+        """In the order of the files. One that is also imported by its plain name counts once."""
+        order = {module.__name__: number for number, module in enumerate(self.modules)}
+        own = [mark for mark in MARKS if mark.module.startswith(_PACKAGE)]
+        return sorted(own, key=lambda mark: order.get(mark.module, len(order)))
+
+    def _refuse_shared_loop_variables(self) -> None:
+        """Functions made in a loop run after it, and so would all see its last round's values."""
+        copies = defaultdict(set)
+        for mark in self.marks:
+            copies[place_of(mark.function)].add(mark.function)
+        for mark in self.marks:
+            if len(copies[place_of(mark.function)]) == 1:
+                continue
+            for name, value in variables_seen_by(mark.function).items():
+                if mark.variables.get(name, value) is not value:
+                    raise Fault(
+                        f"{place_of(mark.function)}: this is made in a loop, and each copy would "
+                        f"see only the last value of {name}. Add the parameter {name}={name}."
+                    )
+
     def _refuse_unmarked_generators(self) -> None:
         """Or else its cases would silently give way to those from the type hints."""
-        for module in (each for each in self.modules if each not in self.solutions):
+        marked = [mark.function for mark in self.marks]
+        for module in self.modules:
             for function in _own_functions(module):
-                if list(inspect.signature(function).parameters) == ["rng"] and not any(
-                    marks(function)
-                ):
-                    texts = (Path(each.__file__ or "").read_bytes() for each in self.modules)
-                    if len(re.findall(rf"\b{function.__name__}\b".encode(), b" ".join(texts))) == 1:
-                        raise Fault(
-                            f"{place_of(function)}: {function.__name__} is never used. "
-                            'Put @check("the graded function") above it, or delete it.'
-                        )
+                takes_rng = list(inspect.signature(function).parameters) == ["rng"]
+                is_spare = takes_rng and module not in self.solutions and function not in marked
+                if is_spare and self._times_written(function.__name__) == 1:
+                    raise Fault(
+                        f"{place_of(function)}: {function.__name__} is never used. "
+                        'Put @check("the graded function") above it, or delete it.'
+                    )
+
+    def _times_written(self, name: str) -> int:
+        texts = (Path(module.__file__ or "").read_bytes() for module in self.modules)
+        return len(re.findall(rf"\b{name}\b".encode(), b" ".join(texts)))
 
     @hookimpl(trylast=True)
     def grader_reference(self, function: str) -> Function | None:
@@ -65,19 +96,19 @@ class Folder:
 
     @hookimpl
     def grader_checks(self, function: str) -> list[Check]:
-        return self.marked[function, "check"]
+        return self.marked(function, "check")
 
     @hookimpl
     def grader_mistakes(self, function: str) -> list[Mistake]:
-        return self.marked[function, "mistake"]
+        return self.marked(function, "mistake")
 
     @hookimpl(trylast=True)
     def grader_compare(self, function: str) -> Function | None:
-        return next(reversed(self.marked[function, "comparison"]), None)
+        return next(reversed(self.marked(function, "comparison")), None)
 
     @hookimpl(trylast=True)
     def grader_explain(self, function: str) -> Function | None:
-        return next(reversed(self.marked[function, "explanation"]), None)
+        return next(reversed(self.marked(function, "explanation")), None)
 
 
 def exercise_files(exercise: Exercise) -> list[str]:
@@ -101,7 +132,7 @@ def code_files(folder: Path) -> list[Path]:
 
 def _import_all(folder: Path, number: int) -> Iterator[ModuleType]:
     """As a package, for relative imports, and on the path too, for plain ones."""
-    spec = ModuleSpec(f"_exercise{number}", None, is_package=True)
+    spec = ModuleSpec(f"{_PACKAGE}{number}", None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
     sys.modules[spec.name] = module_from_spec(spec)
     sys.path.append(str(folder))

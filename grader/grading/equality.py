@@ -36,7 +36,8 @@ def _close(expected: Number, actual: Number, tolerance: float) -> bool:
     if isinstance(expected, int):
         return _close_to_whole(expected, actual, tolerance)
     if isinstance(expected, Fraction) and isinstance(actual, int | Fraction):
-        return abs(expected - actual) <= Fraction(tolerance) * max(abs(expected), abs(actual), 1)
+        scale = max(abs(expected), abs(Fraction(actual)), Fraction(1))
+        return abs(expected - actual) <= Fraction(tolerance) * scale
     try:
         if cmath.isnan(expected):
             return cmath.isnan(actual)

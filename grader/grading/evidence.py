@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from grader.grading.findings import Findings
 from grader.grading.judge import Judge
+from grader.grading.workers import Conditions
 from grader.records.suite import Part
 from grader.running.worker.protocol import Callee
 
@@ -26,8 +27,9 @@ class Evidence:
     judge: Judge
     callee: Callee
     as_submitted: Findings
-    broken_rules: BrokenRules
+    conditions: Conditions  # under which its own faults were found
     beside_stand_ins: Findings | None = None  # of the checks that it failed as submitted
+    broken_rules: BrokenRules = field(default_factory=BrokenRules)
     faulty_helpers: list[str] = field(default_factory=list)
     changing_helpers: list[str] = field(default_factory=list)  # right, but change their arguments
 

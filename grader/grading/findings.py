@@ -45,6 +45,10 @@ class Findings:
     def timed_out(self) -> bool:
         return any(observed.timed_out for observed in self.wrong.values())
 
+    def always_raises(self, exception: str) -> bool:
+        raising = sum(observed.raised(exception) for observed in self.wrong.values())
+        return raising == len(self.part.cases)
+
     def endless_checks(self) -> set[str]:
         """The checks in which it was stopped, or recursed without end."""
         names = self.part.check_names

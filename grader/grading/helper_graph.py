@@ -14,6 +14,11 @@ class HelperGraph:
         self.parts = suite.parts
         self.code = code
         self.part_named = suite.settings.accepted_names
+        # For `normalize = Lab.normalize`, the method `.normalize` is that part too.
+        self.part_behind: dict[str, str] = {}
+        for name, part in self.part_named.items():
+            if (inner := self._own_function_behind(name)) and inner not in self.part_named:
+                self.part_behind.setdefault(inner, part)
         # The other graded functions that each one uses, directly or not.
         self.helpers = {name: self._helpers_of(name, stop_at=()) for name in suite.parts}
 
@@ -33,18 +38,33 @@ class HelperGraph:
         roots = {helper for helper in used if not self.helpers[helper] & used}
         return self.in_lab_order(roots or used)
 
-    def stand_ins(self, name: str, faulty: set[str]) -> tuple[StandIn, ...]:
-        """For the faulty helpers that it meets first. What lies behind those is never reached."""
+    def stand_ins(self, name: str, faulty: set[str], everywhere: bool) -> tuple[StandIn, ...]:
+        """For the faulty helpers that it meets first. What lies behind those is never reached.
+
+        `everywhere` also replaces the function or method that a helper is only a name for.
+        """
         usable = {helper for helper in faulty if self._may_stand_in(helper, name)}
-        stand_ins = []
-        for helper in self.in_lab_order(self._helpers_of(name, stop_at=usable) & usable):
-            part = self.parts[helper]
-            assert part.reference
-            for their_name in part.names:
-                definition = self.code.definition(their_name)
-                theirs = (definition and definition.parameters) or part.parameters
-                stand_ins.append(StandIn(helper, part.reference.source, their_name, list(theirs)))
-        return tuple(stand_ins)
+        met = self._helpers_of(name, stop_at=usable) & usable
+        names = {**self.part_behind, **self.part_named} if everywhere else self.part_named
+        return tuple(self._stand_in(part, theirs) for theirs, part in names.items() if part in met)
+
+    def _stand_in(self, helper: str, their_name: str) -> StandIn:
+        part, definition = self.parts[helper], self.code.definition(their_name)
+        if definition and definition.parameters is None and definition.same_as:
+            definition = self.code.definition(definition.same_as)
+        theirs = (definition and definition.parameters) or part.parameters
+        assert part.reference
+        return StandIn(helper, part.reference.source, their_name, tuple(theirs))
+
+    def _own_function_behind(self, name: str) -> str | None:
+        definition = self.code.definition(name)
+        if definition is None or definition.same_as is None:
+            return None
+        for inner in (definition.same_as, definition.same_as.removeprefix(".")):
+            found = self.code.definition(inner)
+            if found and found.kind in ("function", "method"):
+                return inner
+        return None
 
     def _may_stand_in(self, helper: str, tested: str) -> bool:
         """Not if its source holds the answer to the tested function, unless they are one task."""
@@ -57,6 +77,7 @@ class HelperGraph:
         callee = self.code.callee(self.parts[name])
         if callee is None:
             return set()
-        stops = {theirs for theirs, part in self.part_named.items() if part in stop_at}
+        part_of = {**self.part_behind, **self.part_named}
+        stops = {theirs for theirs, part in part_of.items() if part in stop_at}
         reached = self.code.reach(callee.name, stops)
-        return {self.part_named[theirs] for theirs in reached & self.part_named.keys()} - {name}
+        return {part_of[theirs] for theirs in reached & part_of.keys()} - {name}

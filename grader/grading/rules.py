@@ -1,39 +1,77 @@
-"""The exercise's rules on what a function must and must not use."""
+"""The exercise's rules on what a function must and must not use.
+
+Doubt goes to the student both ways. What is required only has to be within reach in the source.
+What is banned also has to be seen in use.
+"""
+
+import re
+from collections.abc import Callable
 
 from grader.grading.evidence import BrokenRules
 from grader.grading.student_code import StudentCode
-from grader.records.settings import FunctionSettings
+from grader.records.outline import Uses
+from grader.records.settings import Settings
+from grader.running.worker.protocol import Callee
+
+_WHILE = re.compile(r"\s*while\b")
 
 
-def broken_rules(settings: FunctionSettings, name: str, code: StudentCode) -> BrokenRules:
-    if not (settings.must_call or settings.must_not_use or settings.should_call):
+def broken_rules(
+    settings: Settings, callee: Callee, code: StudentCode, watch: Callable[[], Uses]
+) -> BrokenRules:
+    """`watch` runs the function again to see what it uses, and is called only on suspicion."""
+    rules = settings.functions[callee.part]
+    if not (rules.must_call or rules.must_not_use or rules.should_call):
         return BrokenRules()
-    reached = code.reach(name)
-    definitions = filter(None, map(code.definition, {name, "*", *reached}))
-    touched = {each for definition in definitions for each in definition.touches}
+    possible = _with_graded_names(_possible_uses(callee.name, code), settings)
+    banned = [thing for thing in rules.must_not_use if _is_among(thing, possible)]
+    if banned:
+        seen = _with_graded_names(_seen_uses(watch(), settings, code), settings)
+        banned = [thing for thing in banned if _is_among(thing, seen)]
     return BrokenRules(
-        must_call=[thing for thing in settings.must_call if not _is_among(thing, touched)],
-        must_not_use=[
-            thing
-            for thing in settings.must_not_use
-            # The student's own `sum` is not the built-in one, but a ban on recursion names itself.
-            if _is_among(thing, touched) and (thing == name or not _is_own(code, thing))
-        ],
-        should_call=[helper for helper in settings.should_call if helper not in reached],
+        must_call=[thing for thing in rules.must_call if not _is_among(thing, possible)],
+        must_not_use=banned,
+        should_call=[thing for thing in rules.should_call if not _is_helper_among(thing, possible)],
     )
 
 
-def _is_among(thing: str, touched: set[str]) -> bool:
+def _possible_uses(name: str, code: StudentCode) -> set[str]:
+    reached = code.reach(name, all_methods=True)
+    definitions = filter(None, map(code.definition, {name, "*", *reached}))
+    return reached.union(*(definition.touches for definition in definitions))
+
+
+def _seen_uses(uses: Uses, settings: Settings, code: StudentCode) -> set[str]:
+    # The student's own `.sort` is not the banned one.
+    seen = {each for each in uses.touched if not (each[:1] == "." and code.definition(each))}
+    seen.update(settings.accepted_names.keys() & uses.globals)
+    for name in uses.globals:  # a constant, such as `pi`, does not know where it came from
+        definition = code.definition(name)
+        if definition and definition.kind == "import":
+            seen.update(definition.touches)
+    if any(_WHILE.match(code.line_at(place)) for place in uses.lines):
+        seen.add("while")
+    return seen
+
+
+def _with_graded_names(used: set[str], settings: Settings) -> set[str]:
+    """A rule names a graded function in one way, and the student may use another."""
+    part_named = settings.accepted_names
+    parts = {part_named[name] for name in used & part_named.keys()}
+    return used | {name for name, part in part_named.items() if part in parts}
+
+
+def _is_helper_among(helper: str, used: set[str]) -> bool:
+    """A helper may be a method, or come from a module."""
+    return f".{helper}" in used or _is_among(helper, used)
+
+
+def _is_among(thing: str, used: set[str]) -> bool:
     """The thing is written as in exercise.toml: `sorted`, `.sort`, `heapq` or `math.sqrt`."""
     module, dot, attribute = thing.rpartition(".")
     if not dot:
-        return thing in touched or f"import {thing}" in touched
+        return thing in used or f"import {thing}" in used
     if not module:
-        return thing in touched
-    is_imported = f"import {module.partition('.')[0]}" in touched
-    return is_imported and bool({f".{attribute}", attribute} & touched)
-
-
-def _is_own(code: StudentCode, name: str) -> bool:
-    definition = code.definition(name)
-    return definition is not None and definition.kind == "function"
+        return thing in used
+    is_imported = f"import {module.partition('.')[0]}" in used
+    return is_imported and bool({f".{attribute}", attribute} & used)

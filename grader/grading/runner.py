@@ -5,20 +5,24 @@ A pass counts from there. A failure may be the doing of whatever ran before, so 
 it has been seen in a process in which nothing else has been called.
 """
 
+import json
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.grading.findings import Findings
 from grader.grading.judge import Judge
+from grader.grading.limits import SHORT_TIME
 from grader.grading.workers import Conditions, Workers
 from grader.records.observations import Observation, Oversized
-from grader.records.plain import Json, Malformed
+from grader.records.outline import Uses
+from grader.records.plain import Json, Malformed, from_plain
 from grader.records.suite import BuiltCheck, Part
 from grader.running.sandbox.connection import WorkerGone
-from grader.running.worker.protocol import Callee, Examine, RunChecks, StandIn
+from grader.running.worker.protocol import Callee, Examine, RunChecks, WatchUses
 
-SHORT_TIME = 0.1  # of the limits, where waiting for all of them would tell nothing new
+_TRACING_IS_SLOWER = 20
 
 
 @dataclass(frozen=True)
@@ -52,14 +56,26 @@ class Runner:
         return self._run(Attempt(judge, callee, judge.part.checks, conditions, time_factor))
 
     def run_beside(
-        self, stand_ins: tuple[StandIn, ...], judge: Judge, callee: Callee, names: Container[str]
+        self, conditions: Conditions, judge: Judge, callee: Callee, names: Container[str]
     ) -> Findings:
         """The named checks, beside stand-ins. Nothing but pass or fail comes back from there."""
         if callee.part in self.workers.references:
             self.workers.retire()
         checks = [check for check in judge.part.checks if check.name in names]
-        conditions = Conditions(stand_ins, dict(self.workers.as_submitted.skipped))
         return self._run(Attempt(judge, callee, checks, conditions)).withheld()
+
+    def watch_uses(self, conditions: Conditions, callee: Callee, checks: list[BuiltCheck]) -> Uses:
+        """What it is seen to use on these checks, or on as many of them as finish."""
+        self.workers.retire()
+        worker = self.workers.for_calls(conditions)
+        request = WatchUses(conditions.loading, callee, [check.indexes for check in checks])
+        worker.ask(request, _TRACING_IS_SLOWER)
+        uses = Uses([], [], [])
+        with suppress(WorkerGone):
+            for _ in checks:
+                uses = worker.receive(partial(from_plain, Uses))
+            worker.rest()
+        return uses
 
     def passes_quickly(self, judge: Judge, callee: Callee) -> bool:
         """Whether it passes every check well inside the limits. A no is not confirmed."""
@@ -74,8 +90,7 @@ class Runner:
             workers.retire()
 
         def ask() -> Observation:
-            worker = workers.worker()
-            workers.is_used = True
+            worker = workers.for_calls(conditions)
             request = Examine(conditions.loading, callee, indexes)
             return worker.exchange(request, Observation.from_plain, time_factor)
 
@@ -88,12 +103,6 @@ class Runner:
         if self.workers.is_used:
             findings = self._try_quickly(attempt)
             if findings is not None and not findings.wrong:
-                return findings
-            if (
-                findings
-                and findings.status == "failed"
-                and not self.workers.outline.may_leave_state
-            ):
                 return findings
             self.workers.retire()
         return self._run_in_unused_workers(attempt)
@@ -140,11 +149,7 @@ class Runner:
 
     def _ask(self, attempt: Attempt) -> Replied:
         """Takes in every reply before any is judged, so that judging is not on the clock."""
-        worker, part = self.workers.worker(), attempt.judge.part
-        self.workers.is_used = True
-        for stand_in in attempt.conditions.stand_ins:
-            reference = self.workers.launcher.suite.parts[stand_in.part].reference
-            self.workers.references |= {stand_in.part, *(reference.reaches if reference else ())}
+        worker, part = self.workers.for_calls(attempt.conditions), attempt.judge.part
         checks = [check.indexes for check in attempt.checks]
         worker.ask(
             RunChecks(attempt.conditions.loading, attempt.callee, checks), attempt.time_factor
@@ -166,6 +171,8 @@ def _observations(part: Part, check: BuiltCheck, reply: Json) -> list[Observatio
     observations = []
     for answered, sent in zip(part.cases[check.start : check.stop], reply, strict=False):
         is_the_solutions = sent == answered.expected.encoded
+        if is_the_solutions and part.comparison:  # which may tell 1 from 1.0 and True
+            is_the_solutions = json.dumps(sent) == json.dumps(answered.expected.encoded)
         observations.append(answered.expected if is_the_solutions else Observation.from_plain(sent))
     last = observations[-1]
     filled_the_memory = isinstance(last.ending, Oversized) or last.raised("MemoryError")
@@ -175,13 +182,11 @@ def _observations(part: Part, check: BuiltCheck, reply: Json) -> list[Observatio
 
 
 def _judged(judge: Judge, observations: dict[str, list[Observation]]) -> Findings:
-    findings = Findings(judge.part)
+    by_index: dict[int, Observation] = {}
+    untried: set[int] = set()
     for check in judge.part.checks:
         if made := observations.get(check.name):
-            for index, observed in enumerate(made, check.start):
-                if observed.changed:
-                    findings.changed.update(observed.changed)
-                if not judge.accepts(index, observed):
-                    findings.wrong[index] = observed
-            findings.untried.update(check.indexes[len(made) :])
-    return findings
+            by_index.update(enumerate(made, check.start))
+            untried.update(check.indexes[len(made) :])
+    changed = {position for observed in by_index.values() for position in observed.changed}
+    return Findings(judge.part, judge.wrong_among(by_index), untried, changed)

@@ -45,14 +45,23 @@ class StudentCode:
 
     def callee(self, part: Part) -> Callee | None:
         """The part under whichever accepted name the student really wrote it."""
-        for name in part.names:
-            if name in self.loaded.callables and not self.is_stub(name):
+        names = [name for name in part.names if name in self.loaded.callables]
+        for name in sorted(names, key=self.has_empty_body):
+            if not self.is_stub(name):
                 return Callee(part.name, name, name in self.loaded.short_forms)
         return None
 
-    def is_stub(self, name: str) -> bool:
+    def has_empty_body(self, name: str) -> bool:
         definition = self.definition(name)
         return definition is not None and definition.kind == "stub"
+
+    def is_stub(self, name: str) -> bool:
+        """Whether the name holds just an empty function. A decorator can make one do anything."""
+        definition = self.definition(name)
+        if definition is None or definition.kind != "stub":
+            return False
+        start = Place(definition.file, definition.first_line)
+        return self.loaded.callables.get(name, start) == start
 
     def broken_definition(self, part: Part) -> Skipped | None:
         """Why its last definition could not be compiled or run."""
@@ -63,15 +72,27 @@ class StudentCode:
                     return skipped
         return None
 
-    def reach(self, name: str, stop_at: Container[str] = ()) -> set[str]:
-        """Every name that it may use, directly or through other definitions."""
+    def reach(self, name: str, stop_at: Container[str] = (), all_methods: bool = False) -> set[str]:
+        """Every name and `.attribute` that it may use, directly or through other definitions."""
+        definition = self.definition(name)
+        first = _leads_to(definition, all_methods) if definition else ()
+        return self.reach_from(first, stop_at, all_methods)
+
+    def reach_from(
+        self, names: Iterable[str], stop_at: Container[str] = (), all_methods: bool = False
+    ) -> set[str]:
+        has_modules = len(self.outline.texts) > 1
         reached: set[str] = set()
-        waiting = [name]
+        waiting = list(names)
         while waiting:
-            if definition := self.definition(waiting.pop()):
-                new = set(definition.uses) - reached
-                reached |= new
-                waiting += (each for each in new if each not in stop_at)
+            name = waiting.pop()
+            if name in reached:
+                continue
+            reached.add(name)
+            if has_modules and name[0] == "." and self.definition(name[1:]):
+                waiting.append(name[1:])  # as in `tools.normalize`
+            if name not in stop_at and (definition := self.definition(name)):
+                waiting += _leads_to(definition, all_methods)
         return reached
 
     def lines(self, file: str) -> list[str]:
@@ -80,3 +101,12 @@ class StudentCode:
     def line_at(self, place: Place) -> str:
         lines = self.lines(place.file)
         return lines[place.line - 1] if 0 < place.line <= len(lines) else ""
+
+
+def _leads_to(definition: Definition, all_methods: bool) -> list[str]:
+    names = list(definition.uses)
+    if all_methods:
+        names += definition.members
+    if definition.same_as:
+        names.append(definition.same_as)
+    return names

@@ -7,6 +7,8 @@
 """
 
 from collections.abc import Collection
+from functools import partial
+from itertools import product
 
 from grader.grading import rules
 from grader.grading.evidence import Evidence
@@ -16,11 +18,14 @@ from grader.grading.feedback.reproducing import reproduce
 from grader.grading.findings import Findings
 from grader.grading.helper_graph import HelperGraph
 from grader.grading.judge import Judge
-from grader.grading.runner import SHORT_TIME, Runner
+from grader.grading.limits import SHORT_TIME
+from grader.grading.runner import Runner
 from grader.grading.scoring import score
-from grader.grading.workers import Workers
+from grader.grading.workers import Conditions, Workers
+from grader.records.outline import Uses
 from grader.records.results import Result
 from grader.records.suite import Suite
+from grader.running.worker.protocol import Callee, StandIn
 
 
 class WorkGrader:
@@ -53,26 +58,50 @@ class WorkGrader:
         parts = [described[name] for name in self.graph.in_lab_order(wanted)]
         return summary.graded(self.suite, self.workers.work, self.code, parts)
 
+    def result_by_itself(self, name: str) -> Result:
+        self._run_as_submitted(name)
+        return summary.graded(self.suite, self.workers.work, self.code, [self._describe(name)])
+
     def _run_as_submitted(self, name: str) -> None:
-        part = self.suite.parts[name]
-        callee = self.code.callee(part)
+        judge = self.judges[name]
+        callee = self.code.callee(judge.part)
         if callee is None:
             self.failing.add(name)
             return
         helpers = self._failing_helpers(name)
+        if helpers:
+            self.workers.retire()  # it will probably fail, and then need a new worker anyway
         written = [self.evidence[helper] for helper in helpers if helper in self.evidence]
         will_hang = any(helper.as_submitted.timed_out for helper in written)
-        if will_hang or (helpers and self.code.outline.may_leave_state):
-            self.workers.retire()  # it will probably fail, and then need a new worker anyway
-        findings = self.runner.run(self.judges[name], callee, SHORT_TIME if will_hang else 1)
-        broken = rules.broken_rules(part.settings, callee.name, self.code)
-        self.evidence[name] = Evidence(self.judges[name], callee, findings, broken)
+        time_factor = SHORT_TIME if will_hang else 1
+        findings = self.runner.run(judge, callee, time_factor)
+        if other_form := _other_form(callee, findings):
+            in_other_form = self.runner.run(judge, other_form, time_factor)
+            if not in_other_form.always_raises("TypeError"):
+                callee, findings = other_form, in_other_form
         if findings.wrong:
             self.failing.add(name)
+        if not (self.code.has_empty_body(callee.name) and _does_nothing(findings)):
+            self.evidence[name] = Evidence(judge, callee, findings, self.workers.as_submitted)
 
     def _carry(self, name: str) -> None:
-        evidence, outside = self.evidence[name], self.failing - self.graph.circle(name)
-        evidence.beside_stand_ins = self._rerun(name, outside, evidence.as_submitted.failed)
+        """Replaces as little as it can, since the student's own right code suits its callers best.
+
+        A check counts if it passes in any of these runs.
+        """
+        evidence, circle = self.evidence[name], self.graph.circle(name)
+        charged, failing = self._charged() - circle, self.failing - circle
+        choices = dict.fromkeys(
+            self.graph.stand_ins(name, replaced, everywhere)
+            for everywhere in (False, True)
+            for replaced in (charged, failing)
+        )
+        forms = [evidence.callee, _other_form(evidence.callee, evidence.as_submitted)]
+        for stand_ins, callee in product(filter(None, choices), filter(None, forms)):
+            if failed := evidence.own_faults.failed:
+                evidence.conditions = self._conditions_beside(stand_ins)
+                rerun = self.runner.run_beside(evidence.conditions, evidence.judge, callee, failed)
+                evidence.beside_stand_ins = rerun
 
     def _settle_circles(self) -> None:
         """Functions that call each other stand in for each other only if one is then at fault.
@@ -82,12 +111,16 @@ class WorkGrader:
         charged = self._charged()
         reruns: dict[str, Findings] = {}
         for name in self.graph.in_lab_order(charged):
-            if self.graph.circle(name) & charged:
-                so_far = self.evidence[name].own_faults
-                if rerun := self._rerun(
-                    name, self.failing, so_far.failed - so_far.endless_checks()
-                ):
-                    reruns[name] = rerun
+            if not self.graph.circle(name) & charged:
+                continue
+            evidence = self.evidence[name]
+            stand_ins = self.graph.stand_ins(name, self.failing, everywhere=True)
+            checks = evidence.own_faults.failed - evidence.own_faults.endless_checks()
+            if stand_ins and checks:
+                conditions = self._conditions_beside(stand_ins)
+                reruns[name] = self.runner.run_beside(
+                    conditions, evidence.judge, evidence.callee, checks
+                )
         at_fault = {name for name in charged if name not in reruns or reruns[name].wrong}
         for name, rerun in reruns.items():
             if self.graph.circle(name) & at_fault:
@@ -95,13 +128,16 @@ class WorkGrader:
                 so_far = evidence.own_faults
                 evidence.beside_stand_ins = rerun.with_checks_from(so_far, so_far.endless_checks())
 
-    def _rerun(self, name: str, replaced: set[str], checks: set[str]) -> Findings | None:
-        """None if there is nothing to run, or none of those helpers can be replaced."""
-        stand_ins = self.graph.stand_ins(name, replaced)
-        if not (stand_ins and checks):
-            return None
-        evidence = self.evidence[name]
-        return self.runner.run_beside(stand_ins, evidence.judge, evidence.callee, checks)
+    def _conditions_beside(self, stand_ins: tuple[StandIn, ...]) -> Conditions:
+        """A statement that hung in a helper gets another chance beside that helper's stand-in."""
+        replaced = {stand_in.their_name for stand_in in stand_ins}
+        statements = self.code.outline.statements
+        skipped = {
+            number: skipped
+            for number, skipped in self.workers.as_submitted.skipped.items()
+            if replaced.isdisjoint(self.code.reach_from(statements[number].uses))
+        }
+        return Conditions(stand_ins, skipped)
 
     def _failing_helpers(self, name: str) -> list[str]:
         return self.graph.in_lab_order(self.graph.helpers[name] & self.failing)
@@ -118,6 +154,9 @@ class WorkGrader:
         evidence = self.evidence.get(name)
         if evidence is None:
             return describing.unwritten(self.suite.parts[name], self.code, self.suite)
+        evidence.broken_rules = rules.broken_rules(
+            self.suite.settings, evidence.callee, self.code, partial(self._watch_uses, evidence)
+        )
         failure = None
         if evidence.own_faults.wrong:
             evidence.changing_helpers = self._changing_helpers(name)
@@ -125,7 +164,25 @@ class WorkGrader:
         points = score(evidence, self.suite.settings.carried_credit)
         return describing.written(evidence, points, failure, self.code, self.suite)
 
+    def _watch_uses(self, evidence: Evidence) -> Uses:
+        endless = evidence.own_faults.endless_checks()
+        checks = [check for check in evidence.part.checks if check.name not in endless]
+        return self.runner.watch_uses(evidence.conditions, evidence.callee, checks)
+
     def _changing_helpers(self, name: str) -> list[str]:
         passing = sorted(self.graph.helpers[name] - self.failing)
         used = [self.evidence[helper] for helper in passing if helper in self.evidence]
         return [helper.callee.name for helper in used if helper.as_submitted.changed]
+
+
+def _other_form(callee: Callee, findings: Findings) -> Callee | None:
+    """With or without `may_omit`, if no call fitted this form. A decorator can hide which it is."""
+    if findings.part.settings.may_omit and findings.always_raises("TypeError"):
+        return callee._replace(is_short=not callee.is_short)
+    return None
+
+
+def _does_nothing(findings: Findings) -> bool:
+    """Whether it failed every check as an empty function would."""
+    is_empty = (x.returned_none or x.raised("NotImplementedError") for x in findings.wrong.values())
+    return all(is_empty) and len(findings.failed) == len(findings.part.checks)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
-from grader.errors import Fault
 from grader.grading.feedback.wording import what_stopped
+from grader.grading.limits import require_own_doing
 from grader.grading.student_code import Skipped, StudentCode
 from grader.records.observations import Observation, Stopped
 from grader.records.outline import Loaded, Outline
@@ -20,10 +20,6 @@ Answer = TypeVar("Answer")
 
 _STOPS_BEFORE_SKIPPING_TRIALS = 3
 _MAX_STOPS = 12
-
-
-class Disturbed(Fault):
-    """A worker slept too long or was killed. That may be the machine's doing: try again alone."""
 
 
 class Unrunnable(Exception):
@@ -59,11 +55,10 @@ class Workers:
     def read(self) -> StudentCode:
         """Has the first worker outline the files, and then run their top-level code."""
         self.outline = self._outline()
-        self._give_own_files()
 
         def load() -> Loaded:
             request = Load(self.as_submitted.loading)
-            return self.worker().exchange(request, partial(from_plain, Loaded))
+            return self._worker().exchange(request, partial(from_plain, Loaded))
 
         try:
             loaded = self.skipping_what_hangs(self.as_submitted, load)
@@ -71,17 +66,14 @@ class Workers:
             raise Unrunnable(f"The file's top-level code {self._in_words(gone)}.") from None
         return StudentCode(self.work.main, self.outline, loaded, self.as_submitted.skipped.values())
 
-    def worker(self) -> Worker:
-        """The current worker, or a new one if that has ended."""
-        if self.current is None or self.current.exit_status is not None:
-            self.retire()
-            self.current = self.launcher.start(self.preload)
-            self._give_own_files()
-            work, outline = self.work, self.outline
-            self.current.tell(
-                Restore(work.main, outline.compiled, work.python2, outline.reaches_out)
-            )
-        return self.current
+    def for_calls(self, conditions: Conditions) -> Worker:
+        """The current worker, which from now on counts as used, and as holding these stand-ins."""
+        worker = self._worker()
+        self.is_used = True
+        for stand_in in conditions.stand_ins:
+            reference = self.launcher.suite.parts[stand_in.part].reference
+            self.references |= {stand_in.part, *(reference.reaches if reference else ())}
+        return worker
 
     def retire(self) -> None:
         """The next request goes to a new worker."""
@@ -94,16 +86,14 @@ class Workers:
                 return request()
             except WorkerGone as gone:
                 number, skipped = ~gone.position, conditions.skipped
-                stops = sum(each.cause is not None for each in skipped.values())
-                is_new_statement = (
-                    0 <= number < len(self.outline.statements) and number not in skipped
-                )
-                if not is_new_statement or stops >= _MAX_STOPS:
+                stopped = [each for each in skipped if skipped[each].cause is not None]
+                is_a_statement = 0 <= number < len(self.outline.statements)
+                if not is_a_statement or number in skipped or len(stopped) >= _MAX_STOPS:
                     raise
                 skipped[number] = self._skipped(number, self._cause(gone))
-                if stops + 1 == _STOPS_BEFORE_SKIPPING_TRIALS:
-                    for later in self._trials_after(number):
-                        skipped[later] = self._skipped(later, None)
+                if len(stopped) + 1 >= _STOPS_BEFORE_SKIPPING_TRIALS:
+                    for later in self._trials_like([*stopped, number]):
+                        skipped.setdefault(later, self._skipped(later, None))
 
     def as_observation(self, gone: WorkerGone) -> Observation:
         trace = [place for place in gone.trace if place.file in self.outline.texts]
@@ -116,7 +106,7 @@ class Workers:
         modules = {name: data for name, data in self.work.files.items() if name.endswith(".py")}
         request = Read(Work(self.work.main, modules, self.work.python2))
         whole_limit = self.limits.function_seconds / self.limits.call_seconds
-        self.current = self.launcher.start(self.preload)
+        self.current = self._start()
         try:
             found = self.current.exchange(request, outline_or_problem, whole_limit)
         except WorkerGone as gone:
@@ -125,17 +115,33 @@ class Workers:
             raise Unrunnable(found)
         return found
 
-    def _give_own_files(self) -> None:
-        if len(self.work.files) > 1 or self.outline.reaches_out:
-            self.launcher.scratch.fill(self.work.files)
+    def _worker(self) -> Worker:
+        """The current worker, or a new one if that has ended."""
+        if self.current is None or self.current.exit_status is not None:
+            self.retire()
+            self.current = self._start()
+            self.current.tell(Restore(self.work.main, self.outline.compiled, self.work.python2))
+        return self.current
 
-    def _trials_after(self, number: int) -> list[int]:
-        """The later top-level statements that call the student's functions, and define none."""
+    def _start(self) -> Worker:
+        worker = self.launcher.start(self.preload)
+        self.launcher.scratch.fill(self.work.files)
+        return worker
+
+    def _trials_like(self, stopped: list[int]) -> list[int]:
+        """The later statements that assign nothing, and call all that a stopped one calls.
+
+        A file may try out a function that hangs dozens of times. Any other statement may be needed.
+        """
         own = {name for name, each in self.outline.definitions.items() if each.kind == "function"}
+        statements = self.outline.statements
+        hanging = [own.intersection(statements[number].uses) for number in stopped]
         return [
             later
-            for later, statement in enumerate(self.outline.statements)
-            if later > number and not statement.defines and own.intersection(statement.uses)
+            for later, statement in enumerate(statements)
+            if later > max(stopped)
+            and not statement.binds
+            and any(calls and calls.issubset(statement.uses) for calls in hanging)
         ]
 
     def _skipped(self, number: int, cause: Stopped | None) -> Skipped:
@@ -143,9 +149,7 @@ class Workers:
         return Skipped(statement.place, statement.defines, cause)
 
     def _cause(self, gone: WorkerGone) -> Stopped:
-        """Raises Disturbed where other work on the machine may be to blame."""
-        if gone.stopped.reason in ("asleep", "killed") and not self.alone:
-            raise Disturbed
+        require_own_doing(gone.stopped, self.alone)
         return gone.stopped
 
     def _in_words(self, gone: WorkerGone) -> str:

@@ -17,10 +17,12 @@ class Definition(NamedTuple):
     file: str
     first_line: int
     last_line: int
-    kind: Literal["function", "stub", "broken", "other"]
+    kind: Literal["function", "stub", "broken", "method", "import", "other"]
     parameters: tuple[str, ...] | None = None
-    uses: tuple[str, ...] = ()  # the names that it refers to
+    uses: tuple[str, ...] = ()  # the globals that it loads, and its attributes as `.name`
     touches: tuple[str, ...] = ()  # what the exercise's rules look at, if it has any
+    members: tuple[str, ...] = ()  # a class's methods, each as `.name`
+    same_as: str | None = None  # what it is only another name for, or only passes its arguments to
 
     def holds(self, place: Place) -> bool:
         return self.file == place.file and self.first_line <= place.line <= self.last_line
@@ -31,6 +33,7 @@ class Statement(NamedTuple):
 
     place: Place
     defines: tuple[str, ...]  # the function or class that it is the definition of
+    binds: bool  # whether it assigns or changes any name
     uses: tuple[str, ...]
 
 
@@ -51,8 +54,6 @@ class Outline(NamedTuple):
     defined_twice: dict[str, list[int]]  # the lines, for graded names
     syntax_errors: list[FailedStatement]
     statements: list[Statement]
-    reaches_out: bool
-    may_leave_state: bool
     compiled: str  # opaque: only ever handed to this student's later workers
 
 
@@ -60,6 +61,15 @@ class Loaded(NamedTuple):
     """What there is once the top-level code has run."""
 
     failures: list[FailedStatement]
-    callables: list[str]  # the graded names that are bound to something callable
+    # The graded names that hold something callable, and where it starts if that is their own `def`.
+    callables: dict[str, Place | None]
     short_forms: list[str]  # those of them that leave out the parameters in `may_omit`
     survey: dict[str, str]
+
+
+class Uses(NamedTuple):
+    """What a function was seen to use as it ran."""
+
+    touched: list[str]  # written as in `Definition.touches`
+    globals: list[str]
+    lines: list[Place]

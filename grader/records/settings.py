@@ -20,6 +20,7 @@ class FunctionSettings:
     checks: dict[str, float] = field(default_factory=dict)
     tolerance: float = 1e-9
     raises: list[str] = field(default_factory=list)
+    refuse_raises: list[str] = field(default_factory=list)
     skip_raises: list[str] = field(default_factory=list)
     mutation: Literal["note", "forbidden", "required"] = "note"
     aliases: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ from harness import BAYES, VOI, results_in
 from measuring import cost_of, grader, table, typical
 from peers import PEERS, Floor
 
-from grader.authoring.build.cache import suite_for
+from grader.authoring.building.cache import suite_for
 from grader.authoring.plugins import Plugins
 from grader.doors.commands import cores
 

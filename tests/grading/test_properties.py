@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.authoring.build.freezing import freeze
-from grader.authoring.build.literals import Literals
+from grader.authoring.building.freezing import freeze
+from grader.authoring.building.literals import Literals
 from grader.grading.equality import same
 from grader.grading.feedback.differences import difference, side_by_side
 from grader.grading.feedback.wording import what_happened

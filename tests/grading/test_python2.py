@@ -84,3 +84,22 @@ def test_a_student_stays_on_python_2_until_told_otherwise(results, folder):
     as_python3 = grade(VOI, folder / "class", folder / "out", "--no-python2")["old"]
     assert as_python3["score"] < 100
     assert "--python2" in " ".join(as_python3["attention"])
+
+
+ONLY_IN_PYTHON_3 = {
+    "set_operations_on_views": "len(d.items() & d.items()) and sum(d.values())",
+    "true_division": "sum(d.values()) * (1 / 2) * 2",
+    "lazy_map": "next(map(sum, [d.values()]))",
+    "keys_compared": "(d.keys() == set(d)) * sum(d.values())",
+}
+
+
+def test_a_python_3_file_loses_nothing(tmp_path):
+    right = (samples(VOI) / "valueOfInfo_Comprehensions_Bo.py").read_text()
+    files = {
+        name: f"{right}\ndef getSumOfProbability(d):\n    return {body}\n"
+        for name, body in ONLY_IN_PYTHON_3.items()
+    }
+    files["with_a_syntax_error"] = files["true_division"] + "def spare(:\n"
+    results = grade_all(VOI, tmp_path, files, "--python2")
+    assert {name: result["score"] for name, result in results.items()} == dict.fromkeys(files, 100)

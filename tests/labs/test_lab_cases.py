@@ -12,7 +12,7 @@ from harness import BAYES, FOLDERS, VOI
 from lab_support import nets
 
 from grader import solution
-from grader.authoring.decorators import marks
+from grader.authoring.decorators import MARKS
 from reference import bayes_nets as reference
 
 SEEDS = range(5)
@@ -26,10 +26,11 @@ def checks(lab, seed):
     found = {}
     with mock.patch.dict(vars(solution), right):
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            for value in vars(importlib.import_module(module.name)).values():
-                for function, _, check in marks(value):
-                    rng = random.Random(f"{seed} {function} {check.name}")
-                    found[function, check.name] = list(check.cases(rng))
+            importlib.import_module(module.name)
+        for mark in MARKS:
+            if mark.module.startswith(package.__name__):
+                rng = random.Random(f"{seed} {mark.part} {mark.item.name}")
+                found[mark.part, mark.item.name] = list(mark.item.cases(rng))
     return found
 
 

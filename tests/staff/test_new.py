@@ -6,7 +6,7 @@ import pytest
 import tomli
 from harness import check, functions, grade_all, grader, not_passed, write
 
-from grader.authoring.build.cache import suite_for
+from grader.authoring.building.cache import suite_for
 from grader.authoring.plugins import Plugins
 
 SOLUTION = '''

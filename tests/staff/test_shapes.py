@@ -103,6 +103,10 @@ CASES = """
     def words():
         return [("cat",), ("dog",), ("emu",)]
 """
+SHOW_THE_RESULT = """
+from grader.records import encoding, showing, values
+print(showing.show(values.read_value(encoding.encode(result))))
+"""
 OLD_SEARCH = "return len(sorted)"
 # The edit, and the functions that then lose points.
 EDITS = {
@@ -159,10 +163,10 @@ def test_a_helper_that_is_asked_for_costs_only_its_points(results):
 def test_snippets_rebuild_arrays_instances_and_callables(lab, results, name):
     example = functions(results[name])[EDITS[name][2][0]]["example"]
     env = {"PYTHONPATH": str(lab / "support")}
-    assert (
-        "returned:"
-        in run(sys.executable, "-c", example["snippet"], cwd=lab.parent / "class", env=env).stdout
-    )
+    script = example["snippet"] + SHOW_THE_RESULT
+    printed = run(sys.executable, "-c", script, cwd=lab.parent / "class", env=env).stdout
+    assert "returned:" in printed
+    assert printed.splitlines()[-1] == "".join(example["actual"].values())
 
 
 def test_the_kit_agrees(lab, results, tmp_path):

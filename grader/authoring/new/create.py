@@ -12,9 +12,9 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from grader.authoring import config
-from grader.authoring.build import isolated
-from grader.authoring.build.faults import DidNotFinish
-from grader.authoring.build.secrecy import imported
+from grader.authoring.building import isolated
+from grader.authoring.building.faults import DidNotFinish
+from grader.authoring.building.secrecy import imported
 from grader.authoring.folder import SOLUTION, STARTER
 from grader.authoring.new.study import Study, study
 from grader.errors import Fault

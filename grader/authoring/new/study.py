@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.authoring.build.calling import call_text
-from grader.authoring.build.domain import domain_of
-from grader.authoring.build.faults import ExerciseFault, NoCases, NoTypeHint, UnlistedException
-from grader.authoring.build.part_builder import PartBuilder
-from grader.authoring.build.secret_code import SecretCode
-from grader.authoring.build.starters import starter_for
+from grader.authoring.building.calling import call_text
+from grader.authoring.building.domain import domain_of
+from grader.authoring.building.faults import ExerciseFault, NoCases, NoTypeHint, UnlistedException
+from grader.authoring.building.part_builder import PartBuilder
+from grader.authoring.building.secret_code import SecretCode
+from grader.authoring.building.starters import starter_for
 from grader.errors import Fault
 from grader.records.settings import FunctionSettings
 from grader.records.suite import Part

@@ -3,31 +3,40 @@
 import ast
 import json
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from grader.authoring.build import isolated
-from grader.authoring.build.faults import ConstantPasses, SolutionLeaks
-from grader.authoring.build.suite_builder import build
-from grader.authoring.verify.inspection import HEADROOM, Mutant, inspect
+from grader.authoring.building import isolated
+from grader.authoring.building.faults import ConstantPasses, SolutionFails, SolutionLeaks
+from grader.authoring.building.proving import engine_for_the_solution
+from grader.authoring.building.suite_builder import build
+from grader.authoring.verify.inspection import HEADROOM, Inspection, Mutant, inspect
 from grader.grading.engine import Engine
 from grader.grading.feedback.known_mistakes import matching_mistake
 from grader.grading.runner import Runner
 from grader.grading.workers import Unrunnable, Workers
-from grader.records.results import Result
 from grader.records.settings import Exercise
 from grader.records.suite import Suite
 from grader.records.work import Work
+from grader.running.sandbox.policy import Confinement
 from grader.running.source.recovery import recover
 
 
-def verify(exercise: Exercise, engine: Engine) -> Iterator[tuple[str, list[str]]]:
+def verify(
+    exercise: Exercise, suite: Suite, confinement: Confinement
+) -> Iterator[tuple[str, list[str]]]:
     """Each claim, with the findings against it."""
-    suite, folder = engine.suite, exercise.folders[-1]
-    found = isolated.run(partial(inspect, folder, suite), hash_seed=1)
-    yield "The solution earns full marks", list(_solution(_grade(engine, found.solution)))
-    for refusal in (SolutionLeaks, ConstantPasses):
+    for refusal in (SolutionFails, SolutionLeaks, ConstantPasses):
         yield refusal.claim, []  # or there would be no suite
+    folder = exercise.folders[-1]
+    found = isolated.run(partial(inspect, folder, suite), hash_seed=1)
+    with closing(engine_for_the_solution(suite, found.own_libraries, confinement)) as engine:
+        yield from _claims(engine, found, folder)
+
+
+def _claims(engine: Engine, found: Inspection, folder: Path) -> Iterator[tuple[str, list[str]]]:
+    suite = engine.suite
     starter = [*_starter_earns(engine), *_signatures(suite)]
     yield "The starter earns nothing, and fits the solution", starter
     yield "Cases and answers are the same each time", [*found.unsteady, *_rebuilt(suite, folder)]
@@ -40,25 +49,10 @@ def verify(exercise: Exercise, engine: Engine) -> Iterator[tuple[str, list[str]]
     yield claim, list(_survivors(engine, found.mutants))
 
 
-def _work(engine: Engine, source: str) -> Work:
-    file = engine.suite.settings.file
-    return Work(file, {file: source.encode()})
-
-
-def _grade(engine: Engine, source: str) -> Result:
-    return engine.grade(_work(engine, source), alone=True)
-
-
-def _solution(result: Result) -> Iterator[str]:
-    if result["problem"]:
-        yield result["problem"]
-    for function in result["functions"]:
-        if function["status"] != "passed":
-            yield f"{function['name']}: {function['summary']} {function['hint'] or ''}"
-
-
 def _starter_earns(engine: Engine) -> Iterator[str]:
-    for function in engine.grade(_work(engine, engine.suite.starter), alone=True)["functions"]:
+    file = engine.suite.settings.file
+    starter = Work(file, {file: engine.suite.starter.encode()})
+    for function in engine.grade(starter, alone=True)["functions"]:
         if function["score"]:
             yield f"The starter earns {function['score']} for {function['name']}."
 
@@ -111,9 +105,9 @@ def _survivors(engine: Engine, mutants: list[Mutant]) -> Iterator[str]:
     settings = engine.suite.settings.functions
     unused = {(name, change) for name, each in settings.items() for change in each.equivalent}
     for mutant in mutants:
-        if not all(_passes(engine, name, source) for name, source in mutant.sources.items()):
+        if not all(_passes(engine, name, work) for name, work in mutant.works.items()):
             continue
-        name = next(iter(mutant.sources))
+        name = next(iter(mutant.works))
         unused.discard((name, mutant.change))
         if not settings[name].equivalent.get(mutant.change, "").strip():
             key = json.dumps(mutant.change, ensure_ascii=False)
@@ -126,8 +120,8 @@ def _survivors(engine: Engine, mutants: list[Mutant]) -> Iterator[str]:
         yield f'{name}: "{change}" is listed as equivalent, but is no survivor. Remove it.'
 
 
-def _passes(engine: Engine, name: str, source: str) -> bool:
-    workers = Workers(engine.launcher, _work(engine, source), alone=True)
+def _passes(engine: Engine, name: str, work: Work) -> bool:
+    workers = Workers(engine.launcher, work, alone=True)
     try:
         callee = workers.read().callee(engine.suite.parts[name])
     except Unrunnable:

@@ -10,14 +10,16 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.authoring.build.calling import AuthorsVersion, call_text
-from grader.authoring.build.secret_code import SecretCode
-from grader.authoring.build.slicing import Slice
+from grader.authoring.building.calling import AuthorsVersion, call_text
+from grader.authoring.building.handing_in import SolutionAsWork
+from grader.authoring.building.secret_code import SecretCode
+from grader.authoring.building.slicing import Slice
 from grader.authoring.verify.mutants import describe, mutants
 from grader.grading.judge import Judge
 from grader.records.cases import Case
 from grader.records.settings import Limits
 from grader.records.suite import Part, Suite
+from grader.records.work import Work
 
 HEADROOM = 100
 _TIMINGS = 3
@@ -28,7 +30,7 @@ class Mutant:
     function: str  # the one that was changed, which may be a private helper
     change: str
     diff: str
-    sources: dict[str, str]  # for each part that should notice it, that part with the change
+    works: dict[str, Work]  # for each part that should notice it, that part with the change
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,20 @@ class Inspection:
     unsteady: list[str]
     unrun: list[str]
     slow: list[str]
-    solution: str
     mutants: list[Mutant]
+    own_libraries: list[str]
 
 
 def inspect(folder: Path, suite: Suite) -> Inspection:
     """Call this under another hash seed than the suite was built with."""
     code = SecretCode(folder)
+    as_work = SolutionAsWork(code)
     solutions = [
         (part, code.version(name, code.references[name])) for name, part in suite.parts.items()
     ]
     return Inspection(
         unsteady=[
-            line
-            for part, solution in solutions
-            for line in _unsteady(Judge(part, suite.support), solution)
+            line for part, solution in solutions for line in _unsteady(code.judge(part), solution)
         ],
         unrun=list(_unrun_lines(code, solutions)),
         slow=[
@@ -58,8 +59,8 @@ def inspect(folder: Path, suite: Suite) -> Inspection:
             for part, solution in solutions
             for line in _too_slow(part, solution, suite.settings.limits)
         ],
-        solution=_as_submission(code),
-        mutants=list(_mutants(code)),
+        mutants=list(_mutants(code, as_work)),
+        own_libraries=sorted(as_work.own_libraries),
     )
 
 
@@ -127,19 +128,7 @@ def _too_slow(part: Part, solution: AuthorsVersion, limits: Limits) -> Iterator[
             )
 
 
-def _as_submission(code: SecretCode) -> str:
-    statements = {id(s): s for piece in code.slices.values() for s in piece.statements}
-    first = next(iter(code.slices.values()))
-    whole = replace(first, statements=sorted(statements.values(), key=lambda s: s.lineno))
-    renamed = (
-        f"{name} = {piece.definition.name}\n"
-        for name, piece in code.slices.items()
-        if name != piece.definition.name
-    )
-    return whole.source(first.definition.name) + "".join(renamed)
-
-
-def _mutants(code: SecretCode) -> Iterator[Mutant]:
+def _mutants(code: SecretCode, solution: SolutionAsWork) -> Iterator[Mutant]:
     """A graded function's own cases must notice its mutants. A helper's may fall to any caller."""
     graded = [piece.definition for piece in code.slices.values()]
     users: dict[ast.FunctionDef, dict[str, Slice]] = {}
@@ -151,11 +140,15 @@ def _mutants(code: SecretCode) -> Iterator[Mutant]:
     for original, pieces in users.items():
         for mutant in mutants(original):
             change, diff = describe(original, mutant)
-            sources = {
-                name: replace(
-                    piece, statements=[mutant if s is original else s for s in piece.statements]
-                ).source(name)
+            works = {
+                name: solution.work(name, _with_mutant(piece, original, mutant))
                 for name, piece in pieces.items()
             }
             if diff:
-                yield Mutant(original.name, change, diff, sources)
+                yield Mutant(original.name, change, diff, works)
+
+
+def _with_mutant(piece: Slice, original: ast.stmt, mutant: ast.stmt) -> Slice:
+    """In the whole file, so that no mutant is caught only for want of some set-up."""
+    statements = piece.whole_file().statements
+    return replace(piece, statements=[mutant if each is original else each for each in statements])

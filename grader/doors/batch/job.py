@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from grader.authoring.build.cache import grader_digest, require_libraries
+from grader.authoring.building.cache import grader_digest, require_libraries
 from grader.authoring.plugins import Plugins
 from grader.course.store.versions import Version
 from grader.course.submission_result import grade_submission
@@ -13,7 +13,7 @@ from grader.doors.batch.reporting import ReportRequest, make_version
 from grader.doors.pages.rendering import Pages
 from grader.errors import Fault
 from grader.grading.engine import Engine
-from grader.grading.workers import Disturbed
+from grader.grading.limits import Disturbed
 from grader.records.results import Result
 from grader.records.suite import Suite
 from grader.running.sandbox import confinement

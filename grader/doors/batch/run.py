@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.authoring.build.cache import suite_for
+from grader.authoring.building.cache import suite_for
 from grader.authoring.plugins import Plugins
 from grader.course.gradebook.given_gradebook import Gradebook, read_gradebook
 from grader.course.gradebook.late import LatePolicy
@@ -25,6 +25,7 @@ from grader.errors import Fault
 from grader.files import write_atomically
 from grader.records.settings import Exercise
 from grader.running.sandbox.confinement import choose
+from grader.running.sandbox.policy import Confinement
 
 Progress = Callable[[int, int], None]  # is told how many are done, and of how many
 
@@ -51,11 +52,11 @@ def grade_class(
     if options.out.resolve() in map(Path.resolve, options.sources):
         raise Fault(f"{options.out} is both a source and --out. Choose another --out folder.")
     gradebook = read_gradebook(options.gradebook, options.column) if options.gradebook else None
-    if not options.on_cluster:
-        # Each process that grades chooses for itself. This refuses before anything is saved.
-        choose(plugins, options.unconfined)
+    # Each process that grades chooses for itself. This one is for proving the solution, and lets
+    # a machine that cannot confine refuse before anything is saved.
+    confinement = choose(plugins, options.unconfined or options.on_cluster)
     with publish.opened(options.out) as store:
-        run = _ClassRun(plugins, exercise, options, store)
+        run = _ClassRun(plugins, exercise, options, store, confinement)
         submissions, rulings = run.take_in(gradebook)
         run.grade(Plan(store, run.suite_key, submissions, rulings.by_student), progress)
         return publish.publish(plugins, run.suite.settings, run.job.pages(), store, rulings)
@@ -63,7 +64,12 @@ def grade_class(
 
 class _ClassRun:
     def __init__(
-        self, plugins: Plugins, exercise: Exercise, options: RunOptions, store: Store
+        self,
+        plugins: Plugins,
+        exercise: Exercise,
+        options: RunOptions,
+        store: Store,
+        confinement: Confinement,
     ) -> None:
         self.plugins, self.options, self.store = plugins, options, store
         self.name = exercise.name
@@ -71,7 +77,7 @@ class _ClassRun:
             raise Fault(f"{options.out} holds grades for {before}. Choose another --out folder.")
         self.kept = store.options().updated_by(options.kept)
         self.late = LatePolicy.parse(self.kept.deadline, self.kept.timezone, self.kept.late_penalty)
-        built = suite_for(plugins, exercise, self.kept.seed)
+        built = suite_for(plugins, exercise, self.kept.seed, confinement=confinement)
         self.suite = built.suite
         secrets = [*built.secrets, str(store.path.resolve())]
         self.job = Job(self.suite, options.unconfined, secrets, options.jobs)

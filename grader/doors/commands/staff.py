@@ -2,9 +2,8 @@
 
 import textwrap
 from argparse import Namespace
-from contextlib import closing
 
-from grader.authoring.build.cache import suite_for
+from grader.authoring.building.cache import suite_for
 from grader.authoring.plugins import Plugins
 from grader.doors.terminal import say
 from grader.errors import Fault
@@ -32,22 +31,23 @@ def new(options: Namespace) -> int:
 
 
 def verify(options: Namespace) -> int:
-    from grader.authoring.build.faults import Unsound
+    from grader.authoring.building.faults import Unsound
     from grader.authoring.verify.claims import verify
-    from grader.doors.commands.check import open_engine
+    from grader.running.sandbox.confinement import choose
 
+    plugins = Plugins("grader.running.sandbox.confinement")
+    exercise, confinement = plugins.exercise(options.exercise), choose(plugins, options.unconfined)
     try:
-        engine = open_engine(options.exercise, options.seed, options.unconfined)
+        suite = suite_for(plugins, exercise, options.seed, confinement=confinement).suite
     except Unsound as fault:
         say(f"FAILED  {fault.claim}\n{_indented(str(fault))}")
         return 1
     count = 0
-    with closing(engine):
-        for claim, findings in verify(Plugins().exercise(options.exercise), engine):
-            say(f"{'FAILED' if findings else 'ok':6}  {claim}")
-            for finding in findings:
-                say(_indented(finding))
-            count += len(findings)
+    for claim, findings in verify(exercise, suite, confinement):
+        say(f"{'FAILED' if findings else 'ok':6}  {claim}")
+        for finding in findings:
+            say(_indented(finding))
+        count += len(findings)
     say(f"{count} to mend." if count else "The exercise is sound.")
     return int(count > 0)
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.build.cache import require_libraries
+from grader.authoring.building.cache import require_libraries
 from grader.authoring.plugins import Plugins
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import disk_folder

@@ -30,7 +30,7 @@ def hint_for_absence(part: Part, code: StudentCode, suite: Suite) -> Hint | None
         )
     text = code.outline.texts[code.main]
     nested = re.search(rf"^[ \t]+def {part.name}\(", text, re.MULTILINE)
-    if nested and not code.is_stub(part.name):
+    if nested and not code.has_empty_body(part.name):
         line = text.count("\n", 0, nested.start()) + 1
         return Hint(
             "indented definition",

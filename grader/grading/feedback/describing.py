@@ -33,6 +33,7 @@ _STATEFUL = Hint(
 class Described:
     result: FunctionResult
     lacks_a_name: bool  # it is absent or met a NameError, so a skipped statement may be why
+    stopped_the_comparison: bool = False
 
 
 def unwritten(part: Part, code: StudentCode, suite: Suite) -> Described:
@@ -47,7 +48,7 @@ def unwritten(part: Part, code: StudentCode, suite: Suite) -> Described:
         return Described(result, lacks_a_name=is_name_error)
     if part.name in code.outline.defined_twice:
         result["summary"] = "Its last definition is not written yet."
-    elif any(map(code.is_stub, part.names)):
+    elif any(map(code.has_empty_body, part.names)):
         result["summary"] = "Not written yet."
     else:
         result["summary"] = "No function has this name."
@@ -73,7 +74,8 @@ def written(
     _add_broken_rules(result, evidence.broken_rules)
     if evidence.broken_rules.earn_nothing and not result["code"]:
         result["code"] = excerpts(code, evidence.callee.name, [])
-    return Described(result, bool(failure and failure.observed.raised("NameError")))
+    lacks_a_name = failure is not None and failure.observed.raised("NameError")
+    return Described(result, lacks_a_name, bool(failure and evidence.judge.comparison_stops))
 
 
 def _cause(skipped: Skipped, limits: Limits) -> str:

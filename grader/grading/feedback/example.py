@@ -68,7 +68,7 @@ def _difference(evidence: Evidence, index: int, observed: Observation) -> str:
         return ""
     if part.comparison:
         return (
-            "This task can have several right answers. One is shown, and yours is not among them."
+            "This task has its own test of an answer, which yours fails. One that passes is shown."
         )
     return difference(expected.value, observed.ending.value, part.settings.tolerance)
 

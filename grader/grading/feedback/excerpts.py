@@ -17,7 +17,10 @@ def excerpts(code: StudentCode, name: str, trace: list[Place]) -> list[Code]:
         for definition in code.outline.definitions.values()
         if definition.holds(place)
     )
-    chosen = [code.definition(name), next(holders, None)]
+    own = code.definition(name)
+    if own and own.kind == "other" and own.same_as:  # such as `normalize = Lab.normalize`
+        own = code.definition(own.same_as) or own
+    chosen = [own, next(holders, None)]
     unique = {(each.file, each.first_line): each for each in chosen if each}
     return [_excerpt(code, definition, trace) for definition in unique.values()]
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from grader.grading.evidence import Evidence
 from grader.grading.feedback.known_mistakes import known_mistake
 from grader.grading.findings import is_cut_short, status_of
-from grader.grading.runner import SHORT_TIME, Runner
+from grader.grading.limits import SHORT_TIME
+from grader.grading.runner import Runner
 from grader.records.observations import Observation, Raised
 from grader.records.suite import KnownMistake
 
@@ -28,12 +29,13 @@ def reproduce(evidence: Evidence, runner: Runner) -> Failure:
     if first_time and is_cut_short(first_time):
         return Failure([index], first_time, mistake)
 
-    def examine(calls: list[int]) -> Observation:
+    def examine(calls: list[int], afresh: bool = True) -> Observation:
+        if afresh:
+            runner.workers.retire()
         return runner.examine(evidence.callee, calls, SHORT_TIME if run.timed_out else 1)
 
-    observed = examine([index])
-    if first_time and not judge.alike(first_time, observed):
-        runner.workers.retire()  # what other functions left behind may be to blame
+    observed = examine([index], afresh=False)
+    if not (first_time and judge.alike(first_time, observed)):  # earlier calls may be to blame
         observed = examine([index])
     if not judge.accepts(index, observed):
         return Failure([index], observed, mistake)

@@ -121,6 +121,9 @@ def _for_a_person(
     if names := lost_through(hints.CHANGING_HELPER):
         text = f"A helper that changes its argument may have cost the points of {names}."
         yield for_staff("helper-changes-argument", text)
+    if names := ", ".join(part.result["name"] for part in lost if part.stopped_the_comparison):
+        text = f"The exercise's comparison did not finish on the answer of {names}, which failed."
+        yield for_staff("comparison-stopped", text)
     if len(parts) > 1 and not any(part.result["score"] for part in parts):
         yield for_staff(
             "nothing-earned", "Nothing earned a point. Is this the work that was meant?"

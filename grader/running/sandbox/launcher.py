@@ -18,9 +18,9 @@ from grader.running.worker.protocol import BETWEEN_CALLS, STATUS_BYTES, Setup, T
 
 
 class Launcher:
-    def __init__(self, suite: Suite, confinement: Confinement) -> None:
+    def __init__(self, suite: Suite, confinement: Confinement, inside: Path | None = None) -> None:
         self.suite = suite
-        self.folder = Path(tempfile.mkdtemp(prefix="labgrader-")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix="labgrader-", dir=inside)).resolve()
         workspace = self.folder / "workspace"
         workspace.mkdir()
         self.scratch = scratch.Scratch(workspace / "scratch")
@@ -85,6 +85,7 @@ class Launcher:
                 parameters=part.parameters,
                 may_omit=part.settings.may_omit,
                 watch_arguments=part.settings.mutation != "note",
+                has_comparison=part.comparison is not None,
                 cases=[answered.case for answered in part.cases],
             )
             for name, part in suite.parts.items()

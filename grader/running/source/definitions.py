@@ -1,4 +1,8 @@
-"""Keeps, for each name in a student's files, the definition that counts."""
+"""Keeps, for each name in a student's files, the definition that counts.
+
+A method is kept under `.name`, as attributes are written in `uses`. Reading cannot tell whose
+method an attribute is, so all the methods of one name share an entry.
+"""
 
 import ast
 import re
@@ -6,28 +10,10 @@ from collections.abc import Container
 from types import CodeType
 
 from grader.records.outline import Definition
-from grader.running.source import references
+from grader.running.source import references, shapes
+from grader.running.source.shapes import FunctionNode
 
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
-
-
-def body_of(function: FunctionNode) -> list[ast.stmt]:
-    """Its statements, without the docstring and other bare constants."""
-    return [
-        statement
-        for statement in function.body
-        if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
-    ]
-
-
-def span_of(statement: ast.stmt) -> tuple[int, int]:
-    """Its first and last line, with any decorators."""
-    first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-    return first, statement.end_lineno or first
-
-
-def name_defined_by(statement: ast.stmt) -> tuple[str, ...]:
-    return (statement.name,) if isinstance(statement, FunctionNode | ast.ClassDef) else ()
+_NOT_FUNCTIONS = ("import", "other")
 
 
 class Definitions:
@@ -39,23 +25,29 @@ class Definitions:
         self.has_rules = has_rules
         self.by_name: dict[str, Definition] = {}
         self.defined_twice: dict[str, list[int]] = {}
-        self.mentioned: set[str] = set()  # any of these may be a module of the student's
 
-    def add(self, file: str, statement: ast.stmt, code: CodeType) -> None:
-        defines = name_defined_by(statement)
-        uses = references.names_used(code, list(defines))
-        self.mentioned.update(name.split(".")[0] for name in uses)
-        definition = Definition(file, *span_of(statement), "other", uses=tuple(sorted(uses)))
-        if self.has_rules:
-            touches = tuple(sorted(references.touches(statement, uses)))
-            definition = definition._replace(touches=touches)
+    def add(self, file: str, statement: ast.stmt, code: CodeType, uses: set[str]) -> None:
+        definition = Definition(
+            file,
+            *shapes.span_of(statement),
+            kind="import" if isinstance(statement, ast.Import | ast.ImportFrom) else "other",
+            uses=tuple(sorted(uses)),
+            touches=tuple(sorted(references.touches(statement, uses))) if self.has_rules else (),
+            same_as=_same_as(statement),
+        )
         if isinstance(statement, FunctionNode):
-            definition = definition._replace(
+            function = definition._replace(
                 kind="stub" if self._is_stub(statement) else "function",
-                parameters=_parameters(statement),
+                parameters=shapes.parameters_of(statement),
             )
-        for name in defines or references.names_bound(statement):
-            self._define(name, definition)
+            self._define(statement.name, function)
+            for name in references.names_registered_with(statement):
+                self._extend(name, definition)
+        elif isinstance(statement, ast.ClassDef):
+            self._add_class(statement, code, definition)
+        else:
+            for name in references.names_bound(statement):
+                self._define(name, definition)
 
     def add_broken(self, name: str, file: str, lines: tuple[int, int], text: str) -> None:
         # Its callers may name its parameters, so its stand-in must know them.
@@ -63,50 +55,92 @@ class Definitions:
         parameters = tuple(re.findall(r"(?:^|,)\s*(\w+)", header[1])) if header else None
         self._define(name, Definition(file, *lines, "broken", parameters))
 
+    def _add_class(self, node: ast.ClassDef, code: CodeType, whole: Definition) -> None:
+        """Using a class uses its special methods. Any other is used only where it is named."""
+        methods = {each.name: each for each in node.body if isinstance(each, FunctionNode)}
+        uses, members = references.names_used_directly(code), []
+        for body in references.inner_code(code):
+            uses |= references.names_used_directly(body)
+            for inner in references.inner_code(body):
+                method = methods.get(inner.co_name)
+                if method is None or method.name.startswith("__"):
+                    uses |= references.names_used(inner)
+                else:
+                    members.append(f".{method.name}")
+                    self._add_method(members[-1], _method(whole.file, method, inner))
+        self._define(node.name, whole._replace(uses=tuple(sorted(uses)), members=tuple(members)))
+
+    def _add_method(self, name: str, definition: Definition) -> None:
+        if name in self.by_name:
+            self._extend(name, definition)
+        else:
+            self.by_name[name] = definition
+
     def _define(self, name: str, definition: Definition) -> None:
         earlier = self.by_name.get(name)
         if earlier is None:
             self.by_name[name] = definition
             return
+        is_function = definition.kind not in _NOT_FUNCTIONS
         if earlier.file != definition.file:
             if self._outranks_other_files(earlier):
                 return
-        elif name in self.graded and "other" not in (earlier.kind, definition.kind):
+        elif name in self.graded and is_function and earlier.kind not in _NOT_FUNCTIONS:
             self.defined_twice.setdefault(name, [earlier.first_line]).append(definition.first_line)
-        if definition.kind == "other" and earlier.kind in ("function", "other"):
-            # It may only wrap or extend the earlier one, as `f = cache(f)` does.
-            kept = definition if name == "*" else earlier
-            definition = kept._replace(
-                uses=tuple(sorted({*earlier.uses, *definition.uses})),
-                touches=tuple(sorted({*earlier.touches, *definition.touches})),
+        if is_function or earlier.kind in ("stub", "broken"):
+            self.by_name[name] = definition
+        elif name == "*":  # the last one's line decides which stubs it replaces
+            self.by_name[name] = definition
+            self._extend(name, earlier)
+        else:  # it may only wrap or add to the earlier one, as `f = cache(f)` does
+            self.by_name[name] = earlier._replace(same_as=definition.same_as)
+            self._extend(name, definition)
+
+    def _extend(self, name: str, more: Definition) -> None:
+        if kept := self.by_name.get(name):
+            self.by_name[name] = kept._replace(
+                uses=tuple(sorted({*kept.uses, *more.uses})),
+                touches=tuple(sorted({*kept.touches, *more.touches})),
             )
-        self.by_name[name] = definition
 
     def _outranks_other_files(self, definition: Definition) -> bool:
         """The main file is read first. Its function counts, unless `import *` replaces a stub."""
         star = self.by_name.get("*")
         if definition.kind == "stub" and star and star.first_line > definition.first_line:
             return False
-        return definition.kind != "other"
+        return definition.kind not in _NOT_FUNCTIONS
 
     def _is_stub(self, function: FunctionNode) -> bool:
         """Whether it does nothing, or only what the starter's version does."""
-        body = body_of(function)
-        if all(map(_does_nothing, body)):
+        body = shapes.body_of(function)
+        if all(map(shapes.does_nothing, body)):
             return True
         given = self.starter_bodies.get(function.name, [])
         same_shape = list(map(type, body)) == list(map(type, given))  # quicker than dumping
         return same_shape and list(map(ast.dump, body)) == list(map(ast.dump, given))
 
 
-def _parameters(function: FunctionNode) -> tuple[str, ...]:
-    return tuple(each.arg for each in (*function.args.posonlyargs, *function.args.args))
+def _method(file: str, node: FunctionNode, code: CodeType) -> Definition:
+    parameters = shapes.parameters_of(node)
+    if not any(getattr(each, "id", "") == "staticmethod" for each in node.decorator_list):
+        parameters = parameters[1:]
+    uses = tuple(sorted(references.names_used(code)))
+    return Definition(file, *shapes.span_of(node), "method", parameters, uses)
 
 
-def _does_nothing(statement: ast.stmt) -> bool:
+def _same_as(statement: ast.stmt) -> str | None:
+    """The function or method that this statement only gives another name to."""
+    target: ast.AST | None = None
     match statement:
-        case ast.Pass() | ast.Return(None | ast.Constant(None)):
-            return True
-        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
-            return name in ("NotImplementedError", "NotImplemented")
-    return False
+        case ast.Assign([ast.Name()], value):
+            target = value
+        case ast.ImportFrom(_, [ast.alias(name, str())]):
+            return name
+        case ast.FunctionDef():
+            target = shapes.forwarded_to(statement)
+    match target:
+        case ast.Name(name):
+            return name
+        case ast.Attribute(_, name):
+            return f".{name}"
+    return None

@@ -8,12 +8,19 @@ import marshal
 import re
 from collections.abc import Iterator
 from importlib.util import decode_source
-from types import CodeType, ModuleType
+from types import CodeType
 
 from grader.records.outline import FailedStatement, Outline, Place, Statement
-from grader.running.source.definitions import Definitions, body_of, name_defined_by, span_of
+from grader.running.source import references
+from grader.running.source.definitions import Definitions
 from grader.running.source.recovery import PARSE_ERRORS, Piece, recover
-from grader.running.worker import leftovers
+from grader.running.source.shapes import (
+    body_of,
+    is_main_guard,
+    name_defined_by,
+    one_import_each,
+    span_of,
+)
 from grader.running.worker.protocol import Setup
 
 # For each file, each statement's number, its code (None if it is broken) and what it defines.
@@ -32,10 +39,9 @@ def module_name(file: str) -> str:
 class Lab:
     """What reading needs to know of the exercise. It is worked out once, before any fork."""
 
-    def __init__(self, setup: Setup, support: list[ModuleType]) -> None:
+    def __init__(self, setup: Setup) -> None:
         self.graded = {name for target in setup.targets.values() for name in target.names}
         self.has_rules = setup.has_rules
-        self.shared = leftovers.shared_names(support, setup.libraries)
         self.starter_bodies = {
             node.name: body_of(node)
             for node in ast.parse(setup.starter).body
@@ -52,7 +58,7 @@ class Reader:
         self.statements: list[Statement] = []
         self.syntax_errors: list[FailedStatement] = []
         self.definitions = Definitions(lab.graded, lab.starter_bodies, lab.has_rules)
-        self.reaches_out = self.may_leave_state = False
+        self.mentioned: set[str] = set()  # any of these may be a module of the student's
 
     def read(self, main: str, files: dict[str, bytes]) -> Outline:
         """Reads the main file, and then whichever of the others it may import."""
@@ -66,14 +72,12 @@ class Reader:
             self.definitions.defined_twice,
             self.syntax_errors,
             self.statements,
-            self.reaches_out,
-            self.may_leave_state,
             binascii.b2a_base64(marshal.dumps(self.compiled)).decode(),
         )
 
     def _may_be_imported(self, file: str) -> bool:
         is_new = file.endswith(".py") and file not in self.compiled
-        return is_new and module_name(file).split(".")[0] in self.definitions.mentioned
+        return is_new and module_name(file).split(".")[0] in self.mentioned
 
     def _read_file(self, file: str, text: str) -> None:
         self.texts[file], self.compiled[file] = text, []
@@ -90,11 +94,16 @@ class Reader:
                 self._add_broken(file, span_of(node), name_defined_by(node), error)
                 continue
             flags |= code.co_flags & __future__.annotations.compiler_flag
-            if leftovers.reaches_out(node, code, self.lab.shared):
-                self.reaches_out = True
-                self.may_leave_state |= not leftovers.is_inert(node)
-            self._add(Place(file, span_of(node)[0]), code, name_defined_by(node))
-            self.definitions.add(file, node, code)
+            if not is_main_guard(node):
+                self._add_compiled(file, node, code)
+
+    def _add_compiled(self, file: str, node: ast.stmt, code: CodeType) -> None:
+        uses = references.names_used(code)
+        binds = any(references.names_bound(node))
+        place = Place(file, span_of(node)[0])
+        self._add(Statement(place, name_defined_by(node), binds, tuple(sorted(uses))), code)
+        self.definitions.add(file, node, code, uses)
+        self.mentioned.update(name.split(".")[0] for name in references.names_mentioned(code))
 
     def _parse(self, text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
         if self.python2:
@@ -104,20 +113,17 @@ class Reader:
         else:
             nodes = recover(text)
         for node in nodes:
-            if isinstance(node, ast.Import):  # one missing module must not cost the others
-                yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
-            else:
-                yield node
+            yield from [node] if isinstance(node, tuple) else one_import_each(node)
 
-    def _add(self, place: Place, code: CodeType | None, defines: tuple[str, ...]) -> None:
-        self.compiled[place.file].append((len(self.statements), code, defines))
-        self.statements.append(Statement(place, defines, code.co_names if code else ()))
+    def _add(self, statement: Statement, code: CodeType | None) -> None:
+        self.compiled[statement.place.file].append((len(self.statements), code, statement.defines))
+        self.statements.append(statement)
 
     def _add_broken(
         self, file: str, lines: tuple[int, int], defines: tuple[str, ...], error: Exception
     ) -> None:
         first, last = lines
-        self._add(Place(file, first), None, defines)
+        self._add(Statement(Place(file, first), defines, binds=True, uses=()), None)
         line = max(first, min(last, getattr(error, "lineno", None) or first))
         message = str(getattr(error, "msg", error))[:300]
         self.syntax_errors.append(

@@ -1,30 +1,46 @@
-"""Runs an author's comparison."""
+"""Runs an author's comparison. The worker that does this holds answers, and no student's code."""
 
 import pickle
 import sys
-from importlib import import_module
+import traceback
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from types import ModuleType
 
-from grader.errors import Fault
-from grader.records.cases import Case
 from grader.records.rebuilding import Rebuilder
-from grader.records.values import Value
-from grader.running.worker.libraries import Libraries
+from grader.records.values import everything_in
+from grader.running.worker.protocol import Compare, Question
+
+_FILE = "<comparison>"
 
 
-def accepts(
-    source: str, support: dict[str, str], case: Case, expected: Value, actual: Value
-) -> bool:
-    libraries = Libraries(support, {})
-    libraries.install()
-    rebuild = Rebuilder(map(import_module, libraries.support)).rebuild
+def replies(
+    request: Compare, support: Iterable[ModuleType], status: memoryview
+) -> Iterator[bool | str]:
+    """For each question, whether the value is right. A string tells of a broken comparison."""
     sys.modules["_comparison"] = module = ModuleType("_comparison")
-    exec(compile(source, "<comparison>", "exec"), vars(module))
     try:
-        return bool(
-            module.accept(rebuild(actual), rebuild(expected), *pickle.loads(case.arguments))
-        )
-    except (NameError, ImportError) as error:
-        raise Fault(f"A comparison failed: {error}.") from None
-    except Exception:
-        return False
+        exec(compile(request.source, _FILE, "exec"), vars(module))
+    except Exception as error:
+        yield f"{type(error).__name__}: {error}"
+        return
+    for question in request.questions:
+        status[0] = question.case_index
+        yield _reply(module, question, support)
+
+
+def _reply(module: ModuleType, question: Question, support: Iterable[ModuleType]) -> bool | str:
+    exact = any(isinstance(each, Fraction) for each in everything_in(question.expected))
+    rebuild = Rebuilder(support, exact).rebuild
+    try:
+        expected, actual = rebuild(question.expected), rebuild(question.actual)
+        return bool(module.accept(actual, expected, *pickle.loads(question.case.arguments)))
+    except BaseException as error:
+        # A comparison may assume a sensible answer, so one that trips it up is a wrong one.
+        return f"{type(error).__name__}: {error}" if _is_the_authors_slip(error) else False
+
+
+def _is_the_authors_slip(error: BaseException) -> bool:
+    """A missing name or module in the comparison's own text, which no answer can have caused."""
+    is_missing = type(error) is NameError or isinstance(error, ImportError)
+    return is_missing and traceback.extract_tb(error.__traceback__)[-1].filename == _FILE

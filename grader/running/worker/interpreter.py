@@ -17,19 +17,21 @@ globals()["__builtins__"] = dict(vars(builtins))
 
 _MAX_MESSAGE = 500
 _MAX_TRACE = 12
+_MAX_KINDS = 50
+_BUILT_IN = dict(vars(builtins))
 
 
 class Interpreter:
     """Calls one function, case after case."""
 
     def __init__(
-        self, function: Callable[..., object], own_modules: Container[str], keep: bool = False
+        self, function: Callable[..., object], keep_order: bool, keep_arguments: bool = False
     ) -> None:
         self.function = function
-        self.own_modules = own_modules
+        self.keep_order = keep_order
         self.error: BaseException | None = None  # what the last call raised
         # Arguments that stay alive share no address, so a cache keyed by `id` is steady.
-        self.earlier_arguments: list[object] | None = [] if keep else None
+        self.earlier_arguments: list[object] | None = [] if keep_arguments else None
 
     def observe(self, case: Case, watch_arguments: bool) -> Json:
         arguments = loads(case.arguments)
@@ -39,13 +41,12 @@ class Interpreter:
         self.error = None
         observed: Json
         try:
-            observed = encode(self.function(*arguments))
+            observed = encode(self.function(*arguments), self.keep_order)
         except TooLarge as error:
             return {"oversized": error.limit}
         except BaseException as error:
             self.error = error
-            kinds = _kinds(type(error), self.own_modules)
-            observed = {"raised": str(type(error).__name__)[:100], "kinds": list(kinds)}
+            observed = {"raised": str(type(error).__name__)[:100], "kinds": _kinds(type(error))}
         if before and (changed := _changes(arguments, before, case)):
             return {**in_full(observed), "changed": changed}
         return observed
@@ -56,13 +57,17 @@ def in_full(observed: Json) -> dict[str, Json]:
     return observed if type(observed) is dict else {"value": observed}
 
 
-def _kinds(error: type, own_modules: Container[str]) -> list[str]:
-    """What it counts as: the author's own classes, and their nearest bases from elsewhere."""
-    if getattr(error, "__module__", None) not in own_modules:
-        return [str(error.__name__)[:100]]
-    bases = (base for base in error.__bases__ if issubclass(base, BaseException))
-    inherited = [kind for base in bases for kind in _kinds(base, own_modules)]
-    return [f".{error.__name__[:100]}", *inherited[:20]]
+def _kinds(error: type) -> list[Json]:
+    """The classes that it is an instance of, nearest first.
+
+    They go by name, since a student's own exception class is never the solution's. But one that
+    only borrows a built-in name is not that exception.
+    """
+    kinds: list[Json] = []
+    for cls in error.__mro__[:_MAX_KINDS]:
+        name = str(cls.__name__)[:100]
+        kinds.append(name if _BUILT_IN.get(name, cls) is cls else f"own {name}")
+    return kinds
 
 
 def _changes(arguments: tuple[object, ...], before: bytes, case: Case) -> dict[str, Json]:

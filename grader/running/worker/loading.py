@@ -18,6 +18,8 @@ from grader.running.worker.stand_ins import StandIns
 globals()["__builtins__"] = dict(vars(builtins))
 
 _MAX_FAILURES = 100
+# Never an exercise's seed, so that a solution which depends on chance cannot pass by luck.
+_SEED = "students"
 
 
 class StudentModules:
@@ -46,7 +48,7 @@ class StudentModules:
         self.skip, self.stand_ins, self.failures = skip, stand_ins, []
         for name in self.names:
             sys.modules.pop(name, None)
-        random.seed(0)
+        random.seed(_SEED)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(0)
         self.is_loading = True
@@ -73,7 +75,7 @@ class StudentModules:
         has_stand_ins = module.__name__ == self.main and self.stand_ins.functions
         importer_position = self.status[0]
         if has_stand_ins:
-            namespace.update(self.stand_ins.functions)
+            self._put_stand_ins_into(module)
         for number, code, defines in self.compiled[file]:
             if self.is_loading:
                 self.status[0] = ~number
@@ -88,8 +90,12 @@ class StudentModules:
                 for name in defines:  # the last definition counts, even when it is broken
                     namespace.pop(name, None)
             if has_stand_ins:  # after every statement, so that aliases and decorators get them too
-                self.stand_ins.put_into(namespace, self.files)
+                self._put_stand_ins_into(module)
         self.status[0] = importer_position
+
+    def _put_stand_ins_into(self, main: ModuleType) -> None:
+        imported = (sys.modules.get(name) for name in self.files if name != self.main)
+        self.stand_ins.put_into(main, [module for module in imported if module])
 
     def _note_failure(self, error: BaseException, file: str, defines: tuple[str, ...]) -> None:
         if len(self.failures) < _MAX_FAILURES:

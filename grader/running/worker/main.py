@@ -60,7 +60,8 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
     libraries = Libraries(setup.support, setup.libraries)
     libraries.install()
     os.chdir(setup.policy["scratch"])
-    lab = Lab(setup, [import_module(name) for name in libraries.support])
+    support = [import_module(name) for name in libraries.support]
+    lab = Lab(setup)
     confine = [step(setup.policy) for step in steps]
     for name, folder in setup.libraries.items():  # a confined worker cannot list these folders
         PathFinder.find_spec(name, [folder])
@@ -80,7 +81,7 @@ def _prepare(setup: Setup, preload: tuple[str, ...], forked: bool) -> Callable[[
         os.environ["HOME"] = os.environ["TMPDIR"] = os.getcwd()
         if not forked and sys.platform != "win32":
             _thread.start_new_thread(_end_with_parent, (os.getppid(),))
-        Session(setup, lab, status, replies).serve(requests)
+        Session(setup, lab, support, status, replies).serve(requests)
 
     return work
 

@@ -8,10 +8,13 @@ The first int is a case's index, or `~number` during a top-level statement. The 
 whenever the clock should restart.
 """
 
-from typing import NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from grader.records.cases import Case
 from grader.records.work import Work
+
+if TYPE_CHECKING:
+    from grader.records.values import Value
 
 STATUS_BYTES = 16
 BETWEEN_CALLS = 2**62
@@ -24,6 +27,7 @@ class Target(NamedTuple):
     parameters: list[str]
     may_omit: list[str]
     watch_arguments: bool
+    has_comparison: bool
     cases: list[Case]
 
 
@@ -59,8 +63,8 @@ class StandIn(NamedTuple):
 
     part: str
     source: str
-    their_name: str
-    their_parameters: list[str]
+    their_name: str  # a method is written as `.name`
+    their_parameters: tuple[str, ...]
 
 
 class Loading(NamedTuple):
@@ -98,7 +102,6 @@ class Restore(NamedTuple):
     main: str
     compiled: str
     python2: bool
-    reaches_out: bool
 
 
 class Load(NamedTuple):
@@ -123,4 +126,26 @@ class Examine(NamedTuple):
     indexes: list[int]
 
 
-Request = Probe | Read | Restore | Load | RunChecks | Examine
+class WatchUses(NamedTuple):
+    """Make these checks' calls. There is a reply for each check: the Uses seen so far."""
+
+    loading: Loading
+    callee: Callee
+    checks: list[range]
+
+
+class Question(NamedTuple):
+    case_index: int
+    case: Case
+    expected: "Value"
+    actual: "Value"
+
+
+class Compare(NamedTuple):
+    """Run an author's comparison. This is never sent to a worker that holds a student's code."""
+
+    source: str
+    questions: list[Question]
+
+
+Request = Probe | Read | Restore | Load | RunChecks | Examine | WatchUses | Compare

@@ -7,9 +7,10 @@ import os
 import pickle
 from collections.abc import Callable
 from json import JSONEncoder
+from types import FunctionType, ModuleType
 from typing import cast
 
-from grader.records.outline import Loaded
+from grader.records.outline import Loaded, Place
 from grader.records.plain import Json
 from grader.running.source.reader import Lab, Reader, Undecodable
 from grader.running.worker import refusals
@@ -20,6 +21,7 @@ from grader.running.worker.probe import breaches
 from grader.running.worker.protocol import (
     BETWEEN_CALLS,
     Callee,
+    Compare,
     Examine,
     Load,
     Loading,
@@ -30,8 +32,10 @@ from grader.running.worker.protocol import (
     RunChecks,
     Setup,
     Target,
+    WatchUses,
 )
 from grader.running.worker.stand_ins import StandIns
+from grader.running.worker.watching import UseWatcher
 
 globals()["__builtins__"] = dict(vars(builtins))
 
@@ -45,14 +49,19 @@ _write = os.write
 class Session:
     modules: StudentModules
 
-    def __init__(self, setup: Setup, lab: Lab, status: memoryview, replies: int) -> None:
+    def __init__(
+        self, setup: Setup, lab: Lab, support: list[ModuleType], status: memoryview, replies: int
+    ) -> None:
         self.setup = setup
         self.lab = lab
+        self.support = support
         self.status = status
         self.replies = replies
         self.token = b""
         self.printed = Printed()
-        self.keep = False
+        # What Load made, until a function is called in it: top-level code should run only once.
+        self.unused: tuple[Loading, dict[str, object]] | None = None
+        self.has_called = False
 
     def serve(self, requests: int) -> None:
         with open(requests, "rb") as stream:
@@ -76,11 +85,19 @@ class Session:
             case Examine():
                 self._examine(request)
             case Load():
-                self._report_on(self._load(request.loading))
+                self.unused = request.loading, self._load(request.loading)
+                self._report_on(self.unused[1])
+            case WatchUses():
+                self._watch_uses(request)
+            case Compare():
+                from grader.running.worker import comparing
+
+                for reply in comparing.replies(request, self.support, self.status):
+                    self.reply(reply)
             case Read():
                 self._read(request)
-            case Restore(main, compiled, python2, reaches_out):
-                self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2, reaches_out)
+            case Restore(main, compiled, python2):
+                self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2)
             case Probe(secrets, canary, port):
                 self.reply(breaches(secrets, canary, port))
 
@@ -90,18 +107,16 @@ class Session:
             self.reply(reader.read(work.main, work.files))
         except Undecodable as error:
             self.reply(str(error))
-        self._hold(work.main, reader.compiled, work.python2, reader.reaches_out)
+        self._hold(work.main, reader.compiled, work.python2)
 
-    def _hold(self, main: str, compiled: Compiled, python2: bool, reaches_out: bool) -> None:
+    def _hold(self, main: str, compiled: Compiled, python2: bool) -> None:
         extra_globals: dict[str, object] = {}
         if python2:
             from grader.running.source.python2 import BUILTINS
 
             extra_globals.update(BUILTINS)
         self.modules = StudentModules(main, compiled, self.status, extra_globals)
-        if reaches_out:
-            refusals.install(self.setup.policy)
-            self.keep = True
+        refusals.install(self.setup.policy)
 
     def _load(self, loading: Loading) -> dict[str, object]:
         return self.modules.load(loading.skip, StandIns(loading.stand_ins, self.setup.targets))
@@ -112,7 +127,11 @@ class Session:
         self.reply(
             Loaded(
                 self.modules.failures,
-                [name for name in targets if callable(namespace.get(name))],
+                {
+                    name: _start_of(namespace[name], name)
+                    for name in targets
+                    if callable(namespace.get(name))
+                },
                 [name for name, each in targets.items() if _is_short(namespace.get(name), each)],
                 {name: _as_text(value) for name, value in answers.items() if value is not None},
             )
@@ -145,12 +164,35 @@ class Session:
             details["trace"] = trace_of(interpreter.error, self.modules.compiled)
         self.reply(details)
 
+    def _watch_uses(self, request: WatchUses) -> None:
+        cases = self.setup.targets[request.callee.part].cases
+        interpreter = self._interpreter(request.loading, request.callee)
+        watcher = UseWatcher(self.modules.compiled, self.modules.names)
+        watcher.note_value(interpreter.function)  # it may be the banned thing itself
+        for check in request.checks:
+            for index in check:
+                self.status[0] = index
+                with watcher:
+                    interpreter.observe(cases[index], watch_arguments=False)
+            self.reply(watcher.uses())
+
     def _interpreter(self, loading: Loading, callee: Callee) -> Interpreter:
         """For the function in a module of its own, which no other function has changed."""
-        function = cast(Callable[..., object], self._load(loading).get(callee.name))
+        unused, self.unused = self.unused, None
+        namespace = unused[1] if unused and unused[0] == loading else self._load(loading)
+        function = cast(Callable[..., object], namespace.get(callee.name))
+        target = self.setup.targets[callee.part]
         if callee.is_short:
-            function = _with_all_parameters(function, self.setup.targets[callee.part])
-        return Interpreter(function, self.modules.names, self.keep)
+            function = _with_all_parameters(function, target)
+        # Keeping arguments is slow, and only a failure in a worker's first function counts.
+        is_first, self.has_called = not self.has_called, True
+        return Interpreter(function, target.has_comparison, keep_arguments=is_first)
+
+
+def _start_of(function: object, name: str) -> Place | None:
+    if type(function) is not FunctionType or function.__code__.co_name != name:
+        return None
+    return Place(function.__code__.co_filename, function.__code__.co_firstlineno)
 
 
 def _is_short(function: object, target: Target) -> bool:

@@ -1,8 +1,9 @@
 """Puts the solution's functions in place of a student's faulty helpers."""
 
 import builtins
+import os
 import sys
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import cast
 
@@ -19,22 +20,34 @@ class StandIns:
             each.their_name: _function(each, targets[each.part].parameters) for each in stand_ins
         }
 
-    def put_into(self, namespace: dict[str, object], own_modules: Container[str]) -> None:
-        """Replaces the helpers in the main module, and in the module that each came from."""
-        for name, stand_in in self.functions.items():
-            home = getattr(namespace.get(name), "__globals__", {})
-            if home.get("__name__") in own_modules and name in home:
-                home[name] = stand_in
-            namespace[name] = stand_in
+    def put_into(self, main: ModuleType, others: list[ModuleType]) -> None:
+        """Replaces each helper wherever the student's modules hold it. A `.name` is a method."""
+        for key, stand_in in self.functions.items():
+            name = key.removeprefix(".")
+            if key == name:
+                vars(main)[name] = stand_in
+            else:
+                for cls in _classes_in([main, *others]):
+                    if name in vars(cls):
+                        setattr(cls, name, staticmethod(stand_in))
+            for module in others:
+                if name in vars(module):
+                    vars(module)[name] = stand_in
+
+
+def _classes_in(modules: list[ModuleType]) -> list[type]:
+    names = {module.__name__ for module in modules}
+    values = (value for module in modules for value in vars(module).values())
+    return [value for value in values if isinstance(value, type) and value.__module__ in names]
 
 
 def _function(stand_in: StandIn, parameters: list[str]) -> Callable[..., object]:
     """The solution's function, taking its arguments as the student's own version does."""
-    sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses look for their module
-    namespace: dict[str, object] = {"__name__": _MODULE}
-    exec(stand_in.source, namespace)
-    function = cast(Callable[..., object], namespace[stand_in.part])
-    theirs = stand_in.their_parameters
+    sys.modules[_MODULE] = module = ModuleType(_MODULE)  # dataclasses look for their module
+    module.__file__ = os.path.abspath(f"{_MODULE}.py")
+    exec(stand_in.source, vars(module))
+    function = cast(Callable[..., object], vars(module)[stand_in.part])
+    theirs = list(stand_in.their_parameters)
     if theirs == parameters:
         return function
     if sorted(theirs) == sorted(parameters):  # the same names in another order

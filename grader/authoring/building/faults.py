@@ -50,3 +50,7 @@ class ConstantPasses(Unsound):
 
 class SolutionLeaks(Unsound):
     claim = "The solution is secret"
+
+
+class SolutionFails(Unsound):
+    claim = "The solution earns full marks, as a student's work and as a stand-in"

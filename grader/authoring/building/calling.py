@@ -2,8 +2,8 @@
 
 import pickle
 
-from grader.authoring.build import isolated
-from grader.authoring.build.isolated import Activity
+from grader.authoring.building import isolated
+from grader.authoring.building.isolated import Activity
 from grader.authoring.decorators import Function
 from grader.records.cases import Case
 from grader.records.observations import Observation
@@ -14,12 +14,12 @@ from grader.running.worker.interpreter import Interpreter
 
 class AuthorsVersion:
     def __init__(
-        self, part: str, settings: FunctionSettings, function: Function, own: tuple[str, ...]
+        self, part: str, settings: FunctionSettings, function: Function, has_comparison: bool
     ) -> None:
         self.part = part
         self.function = function
         self.watch_arguments = settings.mutation != "note"
-        self.interpreter = Interpreter(function, own)
+        self.interpreter = Interpreter(function, keep_order=has_comparison)
 
     @property
     def error(self) -> BaseException | None:

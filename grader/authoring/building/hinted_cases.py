@@ -12,7 +12,7 @@ from itertools import count
 from random import Random
 from typing import Any, Literal, get_args, get_origin
 
-from grader.authoring.build.domain import Domain
+from grader.authoring.building.domain import Domain
 from grader.authoring.decorators import Function
 
 _WORDS = ("a", "an", "ant", "bat", "Cat", "dog", "echo", "go", "level", "noon", "Anna", "x1", "42")

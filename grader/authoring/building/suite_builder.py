@@ -7,18 +7,24 @@ from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
 
-from grader.authoring.build import isolated, secrecy
-from grader.authoring.build.part_builder import PartBuilder
-from grader.authoring.build.secret_code import SecretCode
-from grader.authoring.build.starters import starter_for
+from grader.authoring.building import isolated, secrecy
+from grader.authoring.building.handing_in import Cut, SolutionAsWork
+from grader.authoring.building.part_builder import PartBuilder
+from grader.authoring.building.secret_code import SecretCode
+from grader.authoring.building.starters import starter_for
 from grader.authoring.folder import STARTER
-from grader.errors import Fault, suggest
+from grader.errors import Fault, place_of, suggest
 from grader.records.suite import Part, Suite
 
 
 @dataclass(frozen=True)
 class Draft:
+    """A suite that is not proved yet, and what proving it needs."""
+
     suite: Suite
+    cuts: dict[str, list[Cut]]  # by part
+    places: dict[str, str]  # where each part's solution is written
+    own_libraries: list[str]
     files_behind: list[str]  # if one of these changes, the suite is out of date
 
 
@@ -33,7 +39,10 @@ def build(folder: Path, seed: int) -> Draft:
     code = SecretCode(folder)
     suite = _suite(code, seed)
     secrecy.refuse_copies(_public_code(suite), code.slices)
-    return Draft(suite, _files_behind(code, opened))
+    solution = SolutionAsWork(code)
+    cuts = {name: solution.cuts(name) for name in suite.parts}
+    places = {name: place_of(function) for name, function in code.references.items()}
+    return Draft(suite, cuts, places, sorted(solution.own_libraries), _files_behind(code, opened))
 
 
 def _suite(code: SecretCode, seed: int) -> Suite:

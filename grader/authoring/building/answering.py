@@ -6,13 +6,13 @@ import random
 from collections.abc import Iterator
 from itertools import islice
 
-from grader.authoring.build import drawing, hinted_cases, isolated, soundness
-from grader.authoring.build.calling import call_text
-from grader.authoring.build.domain import domain_of
-from grader.authoring.build.faults import ExerciseFault, NoCases, NoTypeHint, UnlistedException
-from grader.authoring.build.isolated import Activity
-from grader.authoring.build.literals import Literals
-from grader.authoring.build.secret_code import SecretCode
+from grader.authoring.building import drawing, hinted_cases, isolated, soundness
+from grader.authoring.building.calling import call_text
+from grader.authoring.building.domain import domain_of
+from grader.authoring.building.faults import ExerciseFault, NoCases, NoTypeHint, UnlistedException
+from grader.authoring.building.isolated import Activity
+from grader.authoring.building.literals import Literals
+from grader.authoring.building.secret_code import SecretCode
 from grader.authoring.decorators import Check
 from grader.errors import place_of
 from grader.records.cases import Case

@@ -11,16 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from grader.authoring import config
-from grader.authoring.build import isolated
-from grader.authoring.build.calling import AuthorsVersion
-from grader.authoring.build.secrecy import refuse_private_imports
-from grader.authoring.build.slicing import slice_out
+from grader.authoring.building import isolated
+from grader.authoring.building.calling import AuthorsVersion
+from grader.authoring.building.secrecy import refuse_private_imports
+from grader.authoring.building.slicing import slice_out
 from grader.authoring.decorators import Check, Function, Mistake, solution
 from grader.authoring.folder import SOLUTION, Folder
 from grader.authoring.plugins import Plugins
 from grader.errors import Fault, place_of, suggest
+from grader.grading.comparer import Comparer
+from grader.grading.judge import Judge
 from grader.hookspecs import BUILD_HOOKS
 from grader.records.settings import FunctionSettings
+from grader.records.suite import Part, Suite
+from grader.running.sandbox.policy import UNCONFINED
 from grader.running.source.reader import module_name
 from grader.running.source.references import LOOPS
 
@@ -47,15 +51,22 @@ class SecretCode:
         functions = {name: settings.functions.get(name, FunctionSettings()) for name in names}
         self.settings = replace(settings, functions=functions)
         self.references = {name: self._reference(name) for name in names}
-        for name, function in self.folder.places.items():
-            if name not in names:
-                raise Fault(f"{place_of(function)}: {name} is not graded. {suggest(name, names)}")
+        for mark in self.folder.marks:
+            if mark.part not in names:
+                fix = suggest(mark.part, names)
+                raise Fault(f"{place_of(mark.function)}: {mark.part} is not graded. {fix}")
         self.slices = {name: slice_out(function) for name, function in self.references.items()}
         vars(solution).update(self.references)
+        # It sees only the author's own values. Its worker ends with this process.
+        empty = Suite(self.settings, {}, self.support, self.data, "", {}, [])
+        self.comparer = Comparer(empty, UNCONFINED)
 
     def version(self, part: str, function: Function) -> AuthorsVersion:
-        own = (self.references[part].__module__, function.__module__)
-        return AuthorsVersion(part, self.settings.functions[part], function, own)
+        has_comparison = self.comparison(part) is not None
+        return AuthorsVersion(part, self.settings.functions[part], function, has_comparison)
+
+    def judge(self, part: Part) -> Judge:
+        return Judge(part, self.comparer)
 
     def checks(self, part: str) -> list[Check]:
         return [check for found in reversed(self._ask("checks", part)) for check in found]
@@ -64,10 +75,10 @@ class SecretCode:
         return [mistake for found in reversed(self._ask("mistakes", part)) for mistake in found]
 
     def examples(self, part: str) -> list[Check]:
-        return [Check("examples", each) for each in self.folder.marked[part, "examples"]]
+        return [Check("examples", each) for each in self.folder.marked(part, "examples")]
 
     def preconditions(self, part: str) -> list[Function]:
-        return [self._fitting(each, part) for each in self.folder.marked[part, "precondition"]]
+        return [self._fitting(each, part) for each in self.folder.marked(part, "precondition")]
 
     def comparison(self, part: str) -> Function | None:
         accept = self._ask("compare", part)

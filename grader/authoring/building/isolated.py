@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import NoReturn, TypeVar, cast
 
 import grader
-from grader.authoring.build.faults import DidNotFinish, ExerciseFault
+from grader.authoring.building.faults import DidNotFinish, ExerciseFault
 from grader.errors import Fault, place_of
 
 Outcome = TypeVar("Outcome")
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from grader.authoring.build.isolated import serve; serve()"
+    "from grader.authoring.building.isolated import serve; serve()"
 )
 _PACKAGE = Path(grader.__file__).parent
 
@@ -44,16 +44,18 @@ _patience_seconds = 3.0
 def run(task: Callable[[], Outcome], hash_seed: int = 0) -> Outcome:
     """Calls the task in an empty working directory. It and its outcome must pickle."""
     path = [*(os.path.abspath(each) for each in sys.path if each), str(_PACKAGE.parent)]
-    with tempfile.TemporaryDirectory(prefix="labgrader-") as folder:
+    with tempfile.TemporaryDirectory(prefix="labgrader-", ignore_cleanup_errors=True) as folder:
+        os.mkdir(working := os.path.join(folder, "working"))
         done = subprocess.run(
             [sys.executable, "-c", _START, json.dumps(path)],
             input=pickle.dumps(task),
             capture_output=True,
-            cwd=folder,
+            cwd=working,
             env={
                 **os.environ,
                 "PYTHONHASHSEED": str(hash_seed),
                 "PYTHONUTF8": "1",
+                "TMPDIR": folder,  # it ends abruptly, and so cleans nothing up itself
                 "OMP_NUM_THREADS": "1",
             },
         )

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
-from grader.authoring.build.faults import SolutionLeaks
-from grader.authoring.build.slicing import Slice
+from grader.authoring.building.faults import SolutionLeaks
+from grader.authoring.building.slicing import Slice
 from grader.errors import Fault
-from grader.running.source.definitions import body_of
 from grader.running.source.recovery import recover
+from grader.running.source.shapes import body_of
 
 # Below this many syntax nodes, two functions can be nearly alike by chance.
 _DISTINCTIVE = 40

@@ -5,8 +5,8 @@ import inspect
 import textwrap
 from importlib.util import decode_source
 
-from grader.authoring.build.secrecy import is_public
-from grader.authoring.build.secret_code import SecretCode
+from grader.authoring.building.secrecy import is_public
+from grader.authoring.building.secret_code import SecretCode
 from grader.running.source.references import names_bound
 
 

@@ -18,6 +18,7 @@ from grader.files import write_atomically
 from grader.records.plain import from_plain, to_plain
 from grader.records.settings import Exercise
 from grader.records.suite import Suite
+from grader.running.sandbox.policy import UNCONFINED, Confinement
 
 _KEPT = 60
 
@@ -35,8 +36,13 @@ class _Cached:
 
 
 def suite_for(
-    plugins: Plugins, exercise: Exercise, seed: int | None = None, for_students: bool = False
+    plugins: Plugins,
+    exercise: Exercise,
+    seed: int | None = None,
+    for_students: bool = False,
+    confinement: Confinement = UNCONFINED,
 ) -> Built:
+    """The solution is proved under `confinement`, so give the one that the class will have."""
     settings = exercise.settings
     require_libraries(settings.libraries)
     seed = settings.seed if seed is None else seed
@@ -44,22 +50,28 @@ def suite_for(
         seed = practice_seed(seed)
     own = exercise_files(exercise)
     plugin_names = sorted(name for name, _ in plugins.list_name_plugin() if "grader." not in name)
-    key = json.dumps([own, plugin_names, seed, grader_digest()])
+    key = json.dumps([own, plugin_names, seed, confinement.steps, grader_digest()])
     path = cache_folder() / f"{sha256(key.encode()).hexdigest()[:32]}.suite"
     cached = _read(path)
     if cached is None or cached.suite.digest != _digest(cached.files_behind):
-        cached = _build(exercise, seed, own)
+        cached = _build(exercise, seed, own, confinement)
         _save(path, cached)
     suite = cached.suite.for_students() if for_students else cached.suite
     return Built(suite, [*cached.files_behind, str(path)])
 
 
-def _build(exercise: Exercise, seed: int, own_files: list[str]) -> _Cached:
-    from grader.authoring.build import isolated, suite_builder  # slow, and seldom needed
+def _build(
+    exercise: Exercise, seed: int, own_files: list[str], confinement: Confinement
+) -> _Cached:
+    from grader.authoring.building import (
+        isolated,
+        proving,
+        suite_builder,
+    )  # slow, and seldom needed
 
     draft = isolated.run(partial(suite_builder.build, exercise.folders[-1], seed))
     files = sorted({*own_files, *draft.files_behind})
-    return _Cached(files, replace(draft.suite, digest=_digest(files)))
+    return _Cached(files, replace(proving.proved(draft, confinement), digest=_digest(files)))
 
 
 def require_libraries(libraries: list[str]) -> None:

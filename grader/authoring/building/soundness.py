@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 
-from grader.authoring.build.calling import arguments_of, call_text
-from grader.authoring.build.faults import ConstantPasses, ExerciseFault
-from grader.authoring.build.secret_code import SecretCode
+from grader.authoring.building.calling import arguments_of, call_text
+from grader.authoring.building.faults import ConstantPasses, ExerciseFault
+from grader.authoring.building.secret_code import SecretCode
 from grader.errors import place_of
 from grader.grading.feedback.wording import what_happened
 from grader.grading.judge import Judge
@@ -13,8 +13,8 @@ from grader.records.cases import Case
 from grader.records.encoding import TooLarge, encode
 from grader.records.observations import Observation, Oversized, Raised, Returned
 from grader.records.showing import shorten, show, type_in_words
-from grader.records.values import Items, Opaque, Value, everything_in, read_value
 from grader.records.suite import BuiltCheck, Part
+from grader.records.values import Items, Opaque, Value, everything_in, read_value
 
 _MAX_CONSTANTS = 20
 _USUAL_CONSTANTS: tuple[object, ...] = (None, 0, 1, True, False, [], {}, set(), "")
@@ -51,15 +51,16 @@ def _cannot_be_compared(opaque: Opaque) -> str:
 
 
 def require_own_answers_accepted(judge: Judge, place: str) -> None:
-    for index, answered in enumerate(judge.part.cases):
-        ending = answered.expected.ending
-        if not isinstance(ending, Returned):
-            continue
-        if not judge.author_accepts(index, ending.value, ending.value):
+    endings = {index: each.expected.ending for index, each in enumerate(judge.part.cases)}
+    values = {index: each.value for index, each in endings.items() if isinstance(each, Returned)}
+    for index, decision in judge.consult(values).items():
+        if decision is not True:
+            arguments = shorten(", ".join(judge.part.cases[index].case.written), 200)
+            outcome = "does not" if decision is False else "reaches a limit of time or memory"
             raise ExerciseFault(
                 place,
                 "this must return True for the solution's own answer.",
-                f"On ({shorten(', '.join(answered.case.written), 200)}) it does not.",
+                f"On ({arguments}) it {outcome}.",
             )
 
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from grader.authoring.build import isolated, soundness
-from grader.authoring.build.answering import Answerer
-from grader.authoring.build.calling import arguments_of
-from grader.authoring.build.faults import ExerciseFault
-from grader.authoring.build.isolated import Activity
-from grader.authoring.build.secrecy import refuse_private_imports
-from grader.authoring.build.secret_code import SecretCode
-from grader.authoring.build.slicing import slice_out
+from grader.authoring.building import isolated, soundness
+from grader.authoring.building.answering import Answerer
+from grader.authoring.building.calling import arguments_of
+from grader.authoring.building.faults import ExerciseFault
+from grader.authoring.building.isolated import Activity
+from grader.authoring.building.secrecy import refuse_private_imports
+from grader.authoring.building.secret_code import SecretCode
+from grader.authoring.building.slicing import slice_out
 from grader.authoring.decorators import Check, Function, Mistake
 from grader.authoring.figures import as_data
 from grader.errors import Fault, place_of, suggest
 from grader.grading.judge import Judge
-from grader.records.suite import AnsweredCase, BuiltCheck, KnownMistake, Part, Reference
+from grader.records.suite import AnsweredCase, BuiltCheck, KnownMistake, Part
 
 
 class PartBuilder:
@@ -30,13 +30,13 @@ class PartBuilder:
     def build(self) -> Part:
         checks = self.code.checks(self.name) or [self.answerer.from_hints]
         part = self._answered(checks)
-        judge = Judge(part, self.code.support)
+        judge = self.code.judge(part)
         if accept := self.code.comparison(self.name):
             soundness.require_own_answers_accepted(judge, place_of(accept))
         for check, built in zip(checks, part.checks, strict=True):
             soundness.require_no_constant_passes(judge, built, self.answerer.place_of(check))
         mistakes = [self._known(mistake, judge) for mistake in self.code.mistakes(self.name)]
-        return replace(part, mistakes=mistakes, reference=self._reference())
+        return replace(part, mistakes=mistakes)
 
     def _answered(self, checks: list[Check]) -> Part:
         first, *others = checks
@@ -101,21 +101,7 @@ class PartBuilder:
 
     def _known(self, mistake: Mistake, judge: Judge) -> KnownMistake:
         version, cases = self.code.version(self.name, mistake.function), judge.part.cases
-        wrong = {}
-        for index, answered in enumerate(cases):
-            observed = version.observe(answered.case)
-            if not judge.accepts(index, observed):
-                wrong[index] = observed
+        wrong = judge.wrong_among({i: version.observe(each.case) for i, each in enumerate(cases)})
         if len(wrong) == len(cases) and isinstance(version.error, NameError):
             raise ExerciseFault(*isolated.blame(version.error), "Import or define that name.")
         return KnownMistake(mistake.name, mistake.hint, wrong)
-
-    def _reference(self) -> Reference | None:
-        own, graded = self.code.slices[self.name], self.code.references
-        if len(graded) == 1:  # there is nothing that it could be the helper of
-            return None
-        source = own.source(self.name)
-        refuse_private_imports(str(own.file), source, self.code.public, relative=False)
-        reaches = [name for name, f in graded.items() if f.__name__ in own.names() - {self.name}]
-        twin = own.delegates_to()
-        return Reference(source, reaches, twin if twin in graded else None)

@@ -8,9 +8,9 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from grader.authoring.build.faults import ExerciseFault
-from grader.authoring.build.freezing import Frozen, freeze
-from grader.authoring.build.secrecy import is_public
+from grader.authoring.building.faults import ExerciseFault
+from grader.authoring.building.freezing import Frozen, freeze
+from grader.authoring.building.secrecy import is_public
 from grader.authoring.decorators import Check, Function
 from grader.errors import Fault, place_of
 from grader.records.showing import shorten
@@ -22,7 +22,7 @@ _HOW = "Use plain data, instances of support classes, NumPy arrays, or Lookup fo
 def draw(check: Check, seed: int, allowed: list[Function]) -> Iterator[Any]:
     """Its cases that meet the preconditions. The same check gives two functions the same cases."""
     rng = Random(f"{seed} {check.cases.__name__} {check.name}")
-    given = check.cases(rng) if inspect.signature(check.cases).parameters else check.cases()
+    given = check.cases(rng) if _takes_rng(check.cases) else check.cases()
 
     def is_allowed(case: Any) -> bool:
         return type(case) is not tuple or all(precondition(*case) for precondition in allowed)
@@ -37,6 +37,12 @@ def draw(check: Check, seed: int, allowed: list[Function]) -> Iterator[Any]:
             raise Fault(
                 f"{place_of(check.cases)}: this gives over {MAX_CASES:,} cases. Give fewer."
             )
+
+
+def _takes_rng(cases: Function) -> bool:
+    """A check made in a loop has parameters whose defaults only hold the loop's values."""
+    first = next(iter(inspect.signature(cases).parameters.values()), None)
+    return first is not None and (first.default is first.empty or first.name == "rng")
 
 
 def _from_strategy(strategy: Any, count: int, rng: Random) -> list[Any]:

@@ -1,0 +1,146 @@
+"""Cuts one function, with only what it needs, out of its source file.
+
+What it needs is read from the source, and set-up such as `fill_the_table()` escapes that. So there
+are wider cuts too, and `proving.py` takes the narrowest that really gives the solution's answers.
+"""
+
+import ast
+import inspect
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.util import decode_source
+from pathlib import Path
+
+from grader.authoring.decorators import Function
+from grader.errors import Fault
+from grader.running.source.references import names_bound, names_used
+from grader.running.source.shapes import body_of, forwarded_to, is_main_guard, one_import_each
+
+_DECORATORS = ("comparison", "hookimpl", "mistake")
+
+
+@dataclass(frozen=True)
+class _TopLevel:
+    statement: ast.stmt
+    binds: set[str]
+    uses: set[str]
+
+
+@dataclass(frozen=True)
+class Slice:
+    file: Path
+    definition: ast.FunctionDef
+    statements: list[ast.stmt]  # in file order, the definition among them
+
+    def source(self, exported_as: str) -> str:
+        lines = ["from __future__ import annotations", *map(ast.unparse, self.statements)]
+        if exported_as != self.definition.name:
+            lines.append(f"{exported_as} = {self.definition.name}")
+        return "\n".join(lines) + "\n"
+
+    def code_names(self) -> set[str]:
+        """The functions and classes that it holds."""
+        return {
+            statement.name
+            for statement in self.statements
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        }
+
+    def delegates_to(self) -> str | None:
+        """The function that it hands all its arguments to, if that is all that it does."""
+        called = forwarded_to(self.definition)
+        return called.id if isinstance(called, ast.Name) else None
+
+    def with_set_up(self, keeping_out: set[str]) -> "Slice":
+        """With each statement that does something, unless it needs one of these functions."""
+        everything = _top_level(self.file)
+        chosen = [each for each in everything if each.statement in self.statements]
+        for each in everything:
+            if _may_do_something(each.statement):
+                needed = _with_what_they_need([each], everything)
+                if keeping_out.isdisjoint(name for x in needed for name in x.binds):
+                    chosen += needed
+        return replace(self, statements=[x.statement for x in everything if x in chosen])
+
+    def whole_file(self) -> "Slice":
+        return replace(self, statements=[each.statement for each in _top_level(self.file)])
+
+
+def slice_out(function: Function) -> Slice:
+    plain = inspect.unwrap(function)
+    file = Path(plain.__code__.co_filename) if inspect.isfunction(plain) else None
+    everything = _top_level(file) if file and file.is_file() else []
+    found = [
+        each.statement
+        for each in everything
+        if isinstance(each.statement, ast.FunctionDef) and each.statement.name == plain.__qualname__
+    ]
+    if not (file and found):
+        raise Fault(f"{function!r} must be a `def` at the top level of a file. Move it there.")
+    own = [each for each in everything if found[-1].name in each.binds]
+    return Slice(file, found[-1], [x.statement for x in _with_what_they_need(own, everything)])
+
+
+def _with_what_they_need(start: list[_TopLevel], everything: list[_TopLevel]) -> list[_TopLevel]:
+    """In file order. Any `import *` may be where a name comes from."""
+    chosen = start
+    while True:
+        needed = {"*"}.union(*(each.uses for each in chosen))
+        wider = [each for each in everything if each in chosen or each.binds & needed]
+        if len(wider) == len(chosen):
+            return wider
+        chosen = wider
+
+
+def _may_do_something(statement: ast.stmt) -> bool:
+    """Besides binding its own name."""
+    match statement:
+        case ast.Import() | ast.ImportFrom() | ast.Assert() | ast.Expr(ast.Constant()):
+            return False
+        case ast.FunctionDef():
+            return bool(statement.decorator_list)
+    return True
+
+
+@cache
+def _top_level(file: Path) -> list[_TopLevel]:
+    found = []
+    for statement in _that_run(ast.parse(decode_source(file.read_bytes())).body):
+        _strip(statement)
+        code = compile(ast.Module([statement], []), "", "exec", dont_inherit=True)
+        found.append(_TopLevel(statement, set(names_bound(statement)), names_used(code)))
+    return found
+
+
+def _that_run(statements: list[ast.stmt]) -> Iterable[ast.stmt]:
+    """Without what is only for running the file, for type checkers or for the grader."""
+    for statement in statements:
+        match statement:
+            case ast.If(test) if is_main_guard(statement) or "TYPE_CHECKING" in ast.unparse(test):
+                yield from _that_run(statement.orelse)
+            case ast.ImportFrom("__future__"):
+                pass
+            case _:
+                yield from one_import_each(statement)
+
+
+def _strip(statement: ast.stmt) -> None:
+    """Removes docstrings, our decorators, and annotations, which can name secret modules."""
+    for function in ast.walk(statement):
+        if not isinstance(function, ast.FunctionDef):
+            continue
+        function.body = body_of(function) or [ast.copy_location(ast.Pass(), function)]
+        function.decorator_list = [each for each in function.decorator_list if not _is_ours(each)]
+        if function.decorator_list:  # such as `singledispatch`, which reads them
+            continue
+        function.returns = None
+        for node in ast.walk(function):
+            if isinstance(node, ast.arg):
+                node.annotation = None
+            elif isinstance(node, ast.AnnAssign):
+                node.annotation = ast.copy_location(ast.Name("object", ast.Load()), node)
+
+
+def _is_ours(decorator: ast.expr) -> bool:
+    return ast.unparse(decorator).partition("(")[0].rpartition(".")[2] in _DECORATORS
