@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
-from typing import Any, Literal
+from typing import Literal
+
+from grader.records.figure_data import FigureData
 
 
 @dataclass(frozen=True)
@@ -49,15 +51,25 @@ class Svg:
 Figure = str | Table | Graph | Svg
 
 
-def as_data(figure: Figure) -> dict[str, Any]:
+def as_data(figure: Figure) -> FigureData:
     """The figure as JSON, which is all that a suite or a kit keeps of an explanation."""
     if isinstance(figure, str):
         return {"kind": "text", "text": figure}
     if isinstance(figure, Table):
+        header = [_cell(title) for title in figure.header]
         rows = [[_cell(value) for value in row] for row in figure.rows]
-        return {"kind": "table", **vars(figure), "rows": rows}
-    if isinstance(figure, Graph | Svg):
-        return {"kind": type(figure).__name__.lower(), **vars(figure)}
+        return {"kind": "table", "header": header, "rows": rows, "caption": figure.caption}
+    if isinstance(figure, Graph):
+        return {
+            "kind": "graph",
+            "nodes": list(figure.nodes),
+            "edges": list(figure.edges),
+            "marks": dict(figure.marks),
+            "notes": dict(figure.notes),
+            "trail": list(figure.trail),
+        }
+    if isinstance(figure, Svg):
+        return {"kind": "svg", "markup": figure.markup, "description": figure.description}
     raise TypeError(f"an explanation yields text, Table, Graph or Svg, not {figure!r}")
 
 

@@ -56,7 +56,9 @@ class Comparer:
         if self.launcher is None:
             self.launcher = Launcher(self.suite, self.confinement, self.inside)
         if self.worker is None or self.worker.exit_status is not None:
-            libraries = tuple(self.suite.settings.libraries)
+            # A student's machine may lack a listed library that the comparison does not need.
+            listed = self.suite.settings.libraries
+            libraries = [name for name in listed if name in self.launcher.libraries]
             self.worker = self.launcher.start(("grader.running.worker.comparing", *libraries))
         return self.worker
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.grading.comparer import Comparer
 from grader.grading.feedback import summary
 from grader.grading.judge import Judge
-from grader.grading.limits import Disturbed, require_own_doing
+from grader.grading.stops import Disturbed, require_own_doing
 from grader.grading.work_grader import WorkGrader
 from grader.grading.workers import Unrunnable, Workers
 from grader.records.results import Result

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grader.grading.comparer import Comparer, Decision
 from grader.grading.equality import same
-from grader.grading.limits import SHORT_TIME
+from grader.grading.stops import SHORT_TIME
 from grader.records.observations import Observation, Raised, Returned, Stopped
 from grader.records.suite import Part
 from grader.records.values import Value

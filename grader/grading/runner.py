@@ -13,7 +13,7 @@ from functools import partial
 
 from grader.grading.findings import Findings
 from grader.grading.judge import Judge
-from grader.grading.limits import SHORT_TIME
+from grader.grading.stops import SHORT_TIME
 from grader.grading.workers import Conditions, Workers
 from grader.records.observations import Observation, Oversized
 from grader.records.outline import Uses

@@ -18,9 +18,9 @@ from grader.grading.feedback.reproducing import reproduce
 from grader.grading.findings import Findings
 from grader.grading.helper_graph import HelperGraph
 from grader.grading.judge import Judge
-from grader.grading.limits import SHORT_TIME
 from grader.grading.runner import Runner
 from grader.grading.scoring import score
+from grader.grading.stops import SHORT_TIME
 from grader.grading.workers import Conditions, Workers
 from grader.records.outline import Uses
 from grader.records.results import Result
@@ -68,12 +68,9 @@ class WorkGrader:
         if callee is None:
             self.failing.add(name)
             return
-        helpers = self._failing_helpers(name)
-        if helpers:
+        if self._failing_helpers(name):
             self.workers.retire()  # it will probably fail, and then need a new worker anyway
-        written = [self.evidence[helper] for helper in helpers if helper in self.evidence]
-        will_hang = any(helper.as_submitted.timed_out for helper in written)
-        time_factor = SHORT_TIME if will_hang else 1
+        time_factor = SHORT_TIME if self._can_be_hurried(name) else 1
         findings = self.runner.run(judge, callee, time_factor)
         if other_form := _other_form(callee, findings):
             in_other_form = self.runner.run(judge, other_form, time_factor)
@@ -83,6 +80,15 @@ class WorkGrader:
             self.failing.add(name)
         if not (self.code.has_empty_body(callee.name) and _does_nothing(findings)):
             self.evidence[name] = Evidence(judge, callee, findings, self.workers.as_submitted)
+
+    def _can_be_hurried(self, name: str) -> bool:
+        """Whether it uses a helper that hangs, and cutting it short cannot cost it a point."""
+        written = (helper for helper in self._failing_helpers(name) if helper in self.evidence)
+        hanging = {helper for helper in written if self.evidence[helper].as_submitted.timed_out}
+        if not hanging or self.suite.practice:
+            return bool(hanging)
+        is_run_again = bool(self.graph.stand_ins(name, hanging, everywhere=False))
+        return is_run_again and self.suite.settings.carried_credit == 1
 
     def _carry(self, name: str) -> None:
         """Replaces as little as it can, since the student's own right code suits its callers best.

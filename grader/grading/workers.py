@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from grader.grading.feedback.wording import what_stopped
-from grader.grading.limits import require_own_doing
+from grader.grading.stops import require_own_doing
 from grader.grading.student_code import Skipped, StudentCode
 from grader.records.observations import Observation, Stopped
 from grader.records.outline import Loaded, Outline

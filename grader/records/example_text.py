@@ -2,8 +2,8 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
+from grader.records.figure_data import FigureData
 from grader.records.results import Example
 from grader.records.showing import Shown, shorten
 from grader.records.text import graph_in_words, one_line
@@ -25,7 +25,7 @@ def example_lines(example: Example) -> Iterator[str]:
         yield from _figure(figure)
 
 
-def _figure(figure: dict[str, Any]) -> list[str]:
+def _figure(figure: FigureData) -> list[str]:
     if figure["kind"] == "table":
         if len(figure["rows"]) > _MAX_ROWS:
             return []
@@ -35,7 +35,7 @@ def _figure(figure: dict[str, Any]) -> list[str]:
         return [*wrapped(figure["caption"]), *table]
     if figure["kind"] == "graph":
         return wrapped(f"Graph: {graph_in_words(figure)}")
-    return wrapped(figure.get("text") or figure.get("description", ""))
+    return wrapped(figure["text"] if figure["kind"] == "text" else figure["description"])
 
 
 def _joined(shown: Shown) -> str:

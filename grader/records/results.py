@@ -1,8 +1,9 @@
 """The record that every renderer reads. It is JSON as it stands."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypedDict
+from typing import Literal, TypedDict
 
+from grader.records.figure_data import FigureData
 from grader.records.notices import Audience, Notice, NoticeKind
 from grader.records.showing import Shown
 
@@ -29,7 +30,7 @@ class Example(TypedDict):
     actual: Shown
     difference: str
     printed: str
-    explanation: list[dict[str, Any]]
+    explanation: list[FigureData]
     snippet: str
 
 
@@ -100,7 +101,7 @@ def with_notices(
     }
 
 
-def document(exercise: str, results: list[Result]) -> dict[str, Any]:
+def document(exercise: str, results: list[Result]) -> dict[str, object]:
     """The shape of results.json and of --json."""
     return {"format": FORMAT, "exercise": exercise, "submissions": results}
 

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+
+from grader.records.figure_data import GraphData
 
 LABELS = {
     "passed": "passed",
@@ -28,7 +29,7 @@ def one_line(text: str) -> str:
     return visible(text).replace("\n", "\\n").replace("\t", " ")
 
 
-def graph_in_words(graph: dict[str, Any]) -> str:
+def graph_in_words(graph: GraphData) -> str:
     linked = {name for edge in graph["edges"] for name in edge}
     parts = [f"{parent} → {child}" for parent, child in graph["edges"]]
     return ", ".join([*parts, *(name for name in graph["nodes"] if name not in linked)])
@@ -38,7 +39,8 @@ def cell(value: object) -> str:
     """A CSV cell that a spreadsheet will not take for a formula."""
     if not isinstance(value, str):
         return "" if value is None else str(value)
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + visible(value)
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{visible(value)}" if is_formula else visible(value)
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:

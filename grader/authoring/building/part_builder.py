@@ -88,7 +88,7 @@ class PartBuilder:
             expected = error
         figures = explain(expected, *arguments_of(answered.case)) or ()
         data = [as_data(each) for each in ([figures] if isinstance(figures, str) else figures)]
-        return replace(answered, explanation=json.dumps(data, default=list, separators=(",", ":")))
+        return replace(answered, explanation=json.dumps(data, separators=(",", ":")))
 
     def _comparison(self) -> str | None:
         accept = self.code.comparison(self.name)

@@ -13,7 +13,7 @@ from grader.doors.batch.reporting import ReportRequest, make_version
 from grader.doors.pages.rendering import Pages
 from grader.errors import Fault
 from grader.grading.engine import Engine
-from grader.grading.limits import Disturbed
+from grader.grading.stops import Disturbed
 from grader.records.results import Result
 from grader.records.suite import Suite
 from grader.running.sandbox import confinement

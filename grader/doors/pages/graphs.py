@@ -7,10 +7,10 @@ empty place kept for it, so it cannot run through a node.
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 from itertools import pairwise
-from typing import Any
 
 from markupsafe import Markup, escape
 
+from grader.records.figure_data import GraphData
 from grader.records.text import graph_in_words
 
 _GAP_X, _GAP_Y, _MARGIN = 22, 40, 6
@@ -28,7 +28,7 @@ class _Place:
     below: list["_Place"] = field(default_factory=list)
 
 
-def draw(graph: dict[str, Any]) -> Markup:
+def draw(graph: GraphData) -> Markup:
     height = 44 if graph["notes"] else 34
     nodes, routes = _layered(graph)
     places = [*nodes.values(), *(place for route in routes for place in route[1:-1])]
@@ -44,7 +44,7 @@ def draw(graph: dict[str, Any]) -> Markup:
     )
 
 
-def _layered(graph: dict[str, Any]) -> tuple[dict[str, _Place], list[list[_Place]]]:
+def _layered(graph: GraphData) -> tuple[dict[str, _Place], list[list[_Place]]]:
     edges = graph["edges"]
     parents = {name: [a for a, b in edges if b == name] for name in graph["nodes"]}
     order = list(TopologicalSorter(parents).static_order())
@@ -112,13 +112,15 @@ def _edge(route: list[_Place], height: int, bold: bool) -> str:
         x1, y1 = _port(lower, upper, lower.above), y0 + _GAP_Y - _ARROW
         middle = (y0 + y1) // 2
         steps.append(f"{x0:.0f} {y0}C{x0:.0f} {middle} {x1:.0f} {middle} {x1:.0f} {y1}")
+    style = "edge trail" if bold else "edge"
     return (
-        f'<g class="edge{" trail" * bold}"><path d="M{"L".join(steps)}"/>'
+        f'<g class="{style}"><path d="M{"L".join(steps)}"/>'
         f'<path class="tip" d="M{x1 - 4:.0f} {y1}h8l-4 {_ARROW}z"/></g>'
     )
 
 
-def _node(place: _Place, graph: dict[str, Any], height: int) -> str:
+def _node(place: _Place, graph: GraphData, height: int) -> str:
+    assert place.name is not None
     top, note = _top(place.layer, height), graph["notes"].get(place.name)
     middle = top + height // 2
     text = f'<text x="{place.x:.0f}" y="{middle + (-2 if note else 5)}">{escape(place.name)}</text>'

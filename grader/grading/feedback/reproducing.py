@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from grader.grading.evidence import Evidence
 from grader.grading.feedback.known_mistakes import known_mistake
 from grader.grading.findings import is_cut_short, status_of
-from grader.grading.limits import SHORT_TIME
 from grader.grading.runner import Runner
+from grader.grading.stops import SHORT_TIME
 from grader.records.observations import Observation, Raised
 from grader.records.suite import KnownMistake
 
