@@ -1,12 +1,15 @@
 """What a confined worker may read."""
 
+import mimetypes
 import os
-import re
 import sys
 import sysconfig
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
+
+from grader.running.sandbox import distributions, shared_libraries
 
 
 @dataclass(frozen=True)
@@ -23,75 +26,94 @@ class Confinement:
 UNCONFINED = Confinement("unconfined", ())
 
 _NOT_STANDARD = ("site-packages", "dist-packages", "test", "idlelib", "ensurepip", "config-")
-_SYSTEM_DATA = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
-_MACOS_LIBRARIES = ("/usr/lib", "/System/Library", "/Library/Apple/usr/lib")
+# dateutil and the C library look for time zones here, wherever Python was told to look.
+_TIME_ZONES = ("/usr/share/zoneinfo", "/etc/localtime")
+_STANDARD_DATA = (*_TIME_ZONES, "/etc/os-release", *map(str, mimetypes.knownfiles))
+_SYSTEM_DATA = ("/etc/ld.so.cache", "/dev/urandom", "/usr/lib/locale", "/usr/share/locale")
 
 
 def standard_library() -> list[str]:
-    """Its parts one by one, because site-packages, with the solutions, may lie inside it."""
+    """Its code, and the data that it reads, such as time zones."""
+    # Part by part, because site-packages, with the solutions, may lie inside it.
     with os.scandir(os.path.dirname(os.__file__)) as entries:
         parts = [entry.path for entry in entries if not entry.name.startswith(_NOT_STANDARD)]
     extensions = [path for path in sys.path if path.endswith(("lib-dynload", "DLLs"))]
-    return [path for path in {*parts, *extensions} if os.path.exists(path)]
+    data = [path for path in {*_time_zone_folders(), *_STANDARD_DATA} if os.path.exists(path)]
+    return [*_with_link_targets([*parts, *extensions]), *data]
 
 
 def system_libraries() -> list[str]:
-    """The shared libraries that standard modules load, and data such as time zones."""
-    folders = {os.path.join(sys.base_prefix, "lib")}
-    if sys.platform == "linux":
-        maps = Path("/proc/self/maps").read_text(errors="replace")
-        folders.update(re.findall(r"(/.*)/libc[.-][^/]*$", maps, re.MULTILINE))
-    elif sys.platform == "darwin":
-        folders.update(_MACOS_LIBRARIES)
-        folders.update(re.findall(r"-L(\S+)", sysconfig.get_config_var("LDFLAGS") or ""))
-    paths = list(_SYSTEM_DATA)
-    for folder in filter(os.path.isdir, folders):
-        names = os.listdir(folder)
-        if any(name.startswith("python3") for name in names):
-            paths += [os.path.join(folder, n) for n in names if re.search(r"\.(so|dylib)\b", n)]
-        else:
-            paths.append(folder)
-    return list(filter(os.path.exists, paths))
+    """Shared libraries, and what the C library itself reads. A jail is given no copy of these."""
+    return list(filter(os.path.exists, [*shared_libraries.readable(), *_SYSTEM_DATA]))
 
 
 def installed(libraries: list[str]) -> dict[str, str]:
     """Where each library lies, with those it depends on. One that is missing is left out."""
     found: dict[str, str] = {}
     waiting = [name.partition(".")[0] for name in libraries]
+    if not _time_zone_folders():
+        waiting.append("tzdata")  # where `zoneinfo` turns on Windows and in slim containers
     while waiting:
         name = waiting.pop()
-        spec = None if name in found or name in sys.stdlib_module_names else find_spec(name)
-        path = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
-        if path:
+        if name not in found and (path := _location(name)):
             found[name] = path
-            waiting += _dependencies(name)
+            waiting += distributions.modules_needed_by(name)
     return found
 
 
 def readable_parts(locations: dict[str, str]) -> list[str]:
-    """Wheels keep their shared libraries in a folder beside the package."""
-    beside = (f"{path}.libs" for path in locations.values())
-    return [*locations.values(), *filter(os.path.isdir, beside)]
+    """All that importing these libraries reads."""
+    paths = list(locations.values())
+    for module, path in locations.items():
+        for distribution in distributions.providing(module):
+            beside = os.path.dirname(path)
+            paths += [os.path.join(beside, name) for name in distribution.library_folders]
+    return _with_link_targets(paths)
 
 
-def _dependencies(module: str) -> list[str]:
-    """The top-level modules of the distributions that this module's distribution requires."""
-    if module == "numpy":  # it has none, and looking that up would slow every command
-        return []
-    from importlib import metadata
-
-    modules_of: dict[str, set[str]] = {}
-    requirements: list[str] = []
-    for distribution in metadata.distributions():
-        tops = {file.parts[0].partition(".")[0] for file in distribution.files or ()}
-        modules_of[_normal(distribution.name)] = set(filter(str.isidentifier, tops)) - {
-            "__pycache__"
-        }
-        if module in tops:
-            requirements += [each for each in distribution.requires or () if "extra" not in each]
-    names = (_normal(re.split(r"[^\w.-]", each)[0]) for each in requirements)
-    return [top for name in names for top in modules_of.get(name, ())]
+def _location(module: str) -> str | None:
+    """A package's folder or a module's file, unless it is standard or missing."""
+    if module in sys.stdlib_module_names:
+        return None
+    spec = find_spec(module)
+    if spec is None:
+        return None
+    if spec.submodule_search_locations:
+        return next(iter(spec.submodule_search_locations))
+    return spec.origin
 
 
-def _normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
+def _time_zone_folders() -> list[str]:
+    """Each Python is built with its own list. Conda's lies in the environment."""
+    folders = (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep)
+    return list(filter(os.path.isdir, folders))
+
+
+def _with_link_targets(paths: Iterable[str]) -> list[str]:
+    """Those that exist, and whatever the links in them lead to.
+
+    Confinement judges a file by where it really is, and uv, Nix and Spack can install a package
+    as a tree of links.
+    """
+    found = set(filter(os.path.exists, paths))
+    for folder in list(filter(os.path.isdir, found)):
+        for link in _links_below(folder):
+            found.add(_target_to_allow(link, folder))
+    return sorted(filter(os.path.exists, found))
+
+
+def _links_below(folder: str) -> Iterator[str]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                yield entry.path
+            elif entry.is_dir() and entry.name not in ("__pycache__", "tests"):
+                yield from _links_below(entry.path)
+
+
+def _target_to_allow(link: str, folder: str) -> str:
+    """The whole folder that this one mirrors, if there is one, to save a rule for each file."""
+    target, rest = os.path.realpath(link), link.removeprefix(folder)
+    if target.endswith(os.sep + os.path.basename(folder) + rest):
+        return target.removesuffix(rest)
+    return target
