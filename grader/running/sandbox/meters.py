@@ -6,38 +6,48 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+# Positions in /proc/PID/stat, counted from after the program's name.
+_STATE, _USER_TICKS, _SYSTEM_TICKS, _THREADS, _RESIDENT_PAGES = 0, 11, 12, 17, 21
 
-class Usage(NamedTuple):
+
+class Reading(NamedTuple):
     cpu_seconds: float
     memory_bytes: int
     threads: int = 1
     runnable: bool = False  # running, or waiting only for a core
 
 
-def measure(pid: int) -> Usage | None:
+def measure(pid: int) -> Reading | None:
     """None once the process is gone."""
     try:
         if sys.platform == "win32":
             from grader.running.sandbox.windows import times_and_memory
 
-            return Usage(*times_and_memory(pid))
+            return Reading(*times_and_memory(pid))
+        elif sys.platform == "linux":
+            return from_proc(pid)
         else:
-            return from_proc(pid) if sys.platform == "linux" else from_ps(pid)
+            return from_ps(pid)
     except (OSError, ValueError):
         return None
 
 
-def from_proc(pid: int) -> Usage:
+def from_proc(pid: int) -> Reading:
     with open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
         fields = file.read(1024).rpartition(b")")[2].split()
-    ticks = int(fields[11]) + int(fields[12])
-    memory = int(fields[21]) * mmap.PAGESIZE
-    return Usage(ticks / os.sysconf("SC_CLK_TCK"), memory, int(fields[17]), fields[0] in b"RD")
+    ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
+    return Reading(
+        cpu_seconds=ticks / os.sysconf("SC_CLK_TCK"),
+        memory_bytes=int(fields[_RESIDENT_PAGES]) * mmap.PAGESIZE,
+        threads=int(fields[_THREADS]),
+        runnable=fields[_STATE] in (b"R", b"D"),
+    )
 
 
-def from_ps(pid: int) -> Usage:
+def from_ps(pid: int) -> Reading:
     command = ["ps", "-o", "time=", "-o", "rss=", "-o", "state=", "-p", str(pid)]
     time, kilobytes, state = subprocess.run(command, capture_output=True).stdout.decode().split()
-    parts = reversed(time.replace(",", ".").split(":"))
-    seconds = sum(float(part) * 60**place for place, part in enumerate(parts))
-    return Usage(seconds, int(kilobytes) * 1024, runnable=state[0] in "RU")
+    seconds = 0.0
+    for part in time.replace(",", ".").split(":"):  # [hours:]minutes:seconds
+        seconds = seconds * 60 + float(part)
+    return Reading(seconds, int(kilobytes) * 1024, runnable=state[0] in "RU")

@@ -11,15 +11,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.records.settings import Limits
-from grader.running.sandbox.meters import Usage, measure
+from grader.running.sandbox.meters import Reading, measure
 from grader.running.sandbox.scratch import Scratch
 
 Reason = Literal["call", "total", "asleep", "memory", "threads", "disk", "flood", "died", "killed"]
 
-MAX_THREADS = 32
+MAX_THREADS = 64  # on a large machine, a default ThreadPoolExecutor alone starts 32
 # Waiting uses no CPU, so it has a clock of its own. Waiting for a busy core is not counted.
 SLEEP_FACTOR = 3
 _POLL_SECONDS = 0.01 if sys.platform in ("linux", "win32") else 0.05  # elsewhere, a look runs `ps`
+# A longer gap between looks is the machine's doing, such as a closed laptop.
+_LONGEST_GAP_SECONDS = 0.2
 _INTERPRETER_BYTES = 100 * 2**20
 
 
@@ -27,6 +29,17 @@ _INTERPRETER_BYTES = 100 * 2**20
 class Clock:
     cpu: float = 0
     asleep: float = 0
+
+    def add(self, cpu: float, asleep: float) -> None:
+        self.cpu += cpu
+        self.asleep += asleep
+
+    def exceeds(self, seconds: float, reason_for_cpu: Reason) -> Reason | None:
+        if round(self.cpu - seconds, 6) >= 0:  # a sum of ticks can fall short by a rounding error
+            return reason_for_cpu
+        if self.asleep >= seconds * SLEEP_FACTOR:
+            return "asleep"
+        return None
 
 
 @dataclass
@@ -37,11 +50,23 @@ class Watch:
     share: float
     reason: Reason | None = None
     position: bytes = b""
-    last: Usage | None = None
+    last: Reading | None = None
     seen_at: float = 0
     step: Clock = field(default_factory=Clock)
     calls: Clock = field(default_factory=Clock)
     loading: Clock = field(default_factory=Clock)
+
+    def time_since_last(self, reading: Reading) -> tuple[float, float]:
+        """Seconds of CPU and of sleep since the last reading, which this one replaces."""
+        last, last_seen_at = self.last, self.seen_at
+        self.last, self.seen_at = reading, time.monotonic()
+        if last is None:
+            return 0, 0
+        cpu = reading.cpu_seconds - last.cpu_seconds
+        if reading.runnable:
+            return cpu, 0
+        waited = min(self.seen_at - last_seen_at, _LONGEST_GAP_SECONDS)
+        return cpu, max(0, waited - cpu)
 
 
 class Watchdog:
@@ -66,42 +91,41 @@ class Watchdog:
     def _run(self) -> None:
         while not self.closed.wait(_POLL_SECONDS):
             with self.lock:
-                watch = self.watch
-                if watch and not watch.reason and (usage := measure(watch.pid)):
-                    watch.reason = self._too_long(watch, usage) or self._too_much(usage)
-                    if watch.reason:
-                        _stop(watch.pid)
+                if self.watch and not self.watch.reason:
+                    self._look_at(self.watch)
 
-    def _too_long(self, watch: Watch, usage: Usage) -> Reason | None:
-        now, position = time.monotonic(), self.position()
-        cpu = usage.cpu_seconds - watch.last.cpu_seconds if watch.last else 0
-        # A long gap between looks is the machine's doing, such as a closed laptop.
-        waited = min(now - watch.seen_at, 0.2) if watch.last else 0
-        asleep = 0 if usage.runnable else max(0, waited - cpu)
+    def _look_at(self, watch: Watch) -> None:
+        reading = measure(watch.pid)
+        if reading is None:
+            return
+        watch.reason = self._too_long(watch, reading) or self._too_much(watch.pid, reading)
+        if watch.reason:
+            _stop(watch.pid)
+
+    def _too_long(self, watch: Watch, reading: Reading) -> Reason | None:
+        position = self.position()
         is_loading = int.from_bytes(position[:8], sys.byteorder, signed=True) < 0
-        total, share = (watch.loading, 1.0) if is_loading else (watch.calls, watch.share)
-        for clock in (watch.step, total):
-            clock.cpu += cpu
-            clock.asleep += asleep
-        if position != watch.position:
-            watch.step = Clock()
-        watch.position, watch.last, watch.seen_at = position, usage, now
-        for clock, limit in (
-            (watch.step, self.limits.call_seconds),
-            (total, self.limits.function_seconds),
-        ):
-            if round(clock.cpu - limit * share, 6) >= 0:
-                return "total" if clock is total else "call"
-            if clock.asleep >= limit * share * SLEEP_FACTOR:
-                return "asleep"
-        return None
+        total = watch.loading if is_loading else watch.calls
+        share = 1.0 if is_loading else watch.share
 
-    def _too_much(self, usage: Usage) -> Reason | None:
-        if usage.memory_bytes > self.limits.memory_mb * 2**20 + _INTERPRETER_BYTES:
+        cpu, asleep = watch.time_since_last(reading)
+        total.add(cpu, asleep)
+        if position == watch.position:
+            watch.step.add(cpu, asleep)
+        else:  # it has gone on to another call or statement
+            watch.position, watch.step = position, Clock()
+
+        for_step = watch.step.exceeds(self.limits.call_seconds * share, "call")
+        return for_step or total.exceeds(self.limits.function_seconds * share, "total")
+
+    def _too_much(self, pid: int, reading: Reading) -> Reason | None:
+        if reading.memory_bytes > self.limits.memory_mb * 2**20 + _INTERPRETER_BYTES:
             return "memory"
-        if usage.threads > MAX_THREADS:
+        if reading.threads > MAX_THREADS:
             return "threads"
-        return "disk" if self.scratch.is_overfull() else None
+        if self.scratch.is_overfull(pid):
+            return "disk"
+        return None
 
 
 def _stop(pid: int) -> None:

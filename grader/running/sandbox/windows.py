@@ -13,10 +13,12 @@ assert sys.platform == "win32"
 _kernel = ctypes.WinDLL("kernel32")
 _kernel.OpenProcess.restype = _kernel.CreateJobObjectW.restype = c_void_p
 
-_QUERY_AND_ASSIGN = 0x0400 | 0x0010 | 0x0100 | 0x0001
+_TERMINATE, _READ_MEMORY, _SET_QUOTA, _QUERY = 0x0001, 0x0010, 0x0100, 0x0400
+_QUERY_AND_ASSIGN = _QUERY | _READ_MEMORY | _SET_QUOTA | _TERMINATE
 _EXTENDED_LIMITS = 9
 _KILL_ON_CLOSE, _NO_CRASH_DIALOG = 0x2000, 0x0400
-_MEMORY_COUNTERS = "2L8N"
+_MEMORY_COUNTERS = "2L8N"  # the layout of PROCESS_MEMORY_COUNTERS
+_TICKS_PER_SECOND = 10**7
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def times_and_memory(pid: int) -> tuple[float, int]:
         _kernel.GetProcessTimes(process, byref(created), byref(ended), byref(system), byref(user))
         _kernel.K32GetProcessMemoryInfo(process, counters, len(counters))
     working_set = struct.unpack(_MEMORY_COUNTERS, counters.raw)[3]
-    return (system.value + user.value) / 1e7, working_set
+    return (system.value + user.value) / _TICKS_PER_SECOND, working_set
 
 
 def end_with_this_process(pid: int) -> None:
@@ -49,6 +51,7 @@ def end_with_this_process(pid: int) -> None:
 @cache
 def _job() -> c_void_p:
     job = c_void_p(_kernel.CreateJobObjectW(None, None))
+    # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with only its flags set.
     size = 144 if struct.calcsize("P") == 8 else 112
     limits = struct.pack("2qL", 0, 0, _KILL_ON_CLOSE | _NO_CRASH_DIALOG).ljust(size, b"\0")
     _kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, size)
