@@ -4,28 +4,46 @@ import ctypes
 import errno
 import os
 import signal
+import socket
 import struct
 from collections.abc import Callable
-from typing import Any
+from typing import BinaryIO
 
 from grader.running.worker.protocol import Policy
 
 _ALLOWED = """
-    read write readv writev pread64 pwrite64 close lseek _llseek dup dup2 dup3 pipe pipe2
-    stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
-    readlink readlinkat getdents getdents64 getcwd chdir fchdir ftruncate fsync fdatasync
-    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 sendfile
-    brk mmap mmap2 mprotect mremap munmap madvise
-    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause alarm setitimer
-    futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 close lseek _llseek
+    dup dup2 dup3 pipe pipe2 sendfile copy_file_range ftruncate fsync fdatasync fadvise64 flock
+    stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 statfs fstatfs
+    access faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap mmap2 mprotect mremap munmap madvise msync
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
+    sigaltstack restart_syscall pause alarm setitimer getitimer
+    futex set_robust_list rseq sched_yield sched_getaffinity getcpu exit exit_group
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
-    select pselect6 poll ppoll getrandom uname sysinfo
-    getpid getppid gettid getuid geteuid getgid getegid getrlimit
+    select pselect6 poll ppoll epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    recvfrom getsockname getpeername getsockopt shutdown
+    getrandom uname sysinfo getrlimit
+    getpid getppid gettid getpgrp getuid geteuid getresuid getgid getegid getresgid getgroups
 """
-_CLONE_THREAD = 0x10000
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+# Told that the disk has no extended attributes, `shutil.copy2` goes on without them.
+_EXTENDED_ATTRIBUTES = """
+    listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr setxattr lsetxattr fsetxattr
+"""
+# Not F_SETOWN, F_SETLEASE or F_NOTIFY, which send signals or hold up other processes.
+_FCNTL_COMMANDS = """
+    F_GETFD F_SETFD F_GETFL F_SETFL F_DUPFD F_DUPFD_CLOEXEC F_GETLK F_SETLK F_SETLKW
+"""
+_IOCTL_COMMANDS = "TCGETS TIOCGWINSZ FIOCLEX FIONCLEX FIONBIO FIONREAD"
+
+_CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
+_SOCKET_TYPE_BITS = 0xF
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
+_NO_CAPABILITIES = bytes(24)
+_INSTRUCTION_BYTES = 8
 
 
 def prepare(policy: Policy) -> Callable[[], None]:
@@ -37,16 +55,20 @@ def prepare(policy: Policy) -> Callable[[], None]:
     capability_header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION_3, 0))
 
     def apply() -> None:
-        program = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))
-        if (
-            capset(capability_header, bytes(24))  # root gives up its powers
-            or prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0)
-            or prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0)
-            or prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0)
-        ):
-            raise OSError(ctypes.get_errno(), "seccomp is not available")
+        program = struct.pack("HP", len(code) // _INSTRUCTION_BYTES, ctypes.addressof(instructions))
+        _check(capset(capability_header, _NO_CAPABILITIES))  # root gives up its powers
+        _check(prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0))
+        # A change of user hides a process's open files, which the watchdog has to measure.
+        _check(prctl(_PR_SET_DUMPABLE, 1, None, 0, 0))
+        _check(prctl(_PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
+        _check(prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0))
 
     return apply
+
+
+def _check(result: int) -> None:
+    if result != 0:
+        raise OSError(ctypes.get_errno(), "seccomp is not available")
 
 
 def _compile() -> bytes:
@@ -55,7 +77,7 @@ def _compile() -> bytes:
     if (child := os.fork()) == 0:
         try:
             with open(writing, "wb") as out:
-                _rules().export_bpf(out)
+                _write_filter(out)
         finally:
             os._exit(0)
     os.close(writing)
@@ -67,30 +89,46 @@ def _compile() -> bytes:
     return code
 
 
-def _rules() -> Any:
+def _write_filter(out: BinaryIO) -> None:
     import fcntl
     import termios
 
-    import pyseccomp as seccomp
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, SyscallFilter
 
-    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    rules = SyscallFilter(ERRNO(errno.EPERM))
 
-    def allow(name: str, *conditions: tuple[int, int, int] | tuple[int, int, int, int]) -> None:
-        rules.add_rule(seccomp.ALLOW, name, *(seccomp.Arg(*each) for each in conditions))
+    def allow(name: str, *conditions: object) -> None:
+        """Each condition is on one argument, which `Arg` names by its position."""
+        rules.add_rule(ALLOW, name, *conditions)
 
     for name in _ALLOWED.split():
         allow(name)
+    for name in _EXTENDED_ATTRIBUTES.split():
+        rules.add_rule(ERRNO(errno.ENOTSUP), name)
+    for command in _FCNTL_COMMANDS.split():
+        allow("fcntl", Arg(1, EQ, getattr(fcntl, command)))
+    for command in _IOCTL_COMMANDS.split():
+        allow("ioctl", Arg(1, EQ, getattr(termios, command)))
+
+    # Older Landlock lets a read-only open truncate the file.
     for name, flags in (("open", 1), ("openat", 2)):
-        # Older Landlock lets a read-only open truncate the file.
-        allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
-        for mode in (os.O_WRONLY, os.O_RDWR):
-            allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
-        allow("fcntl", (1, seccomp.EQ, command))
-    for command in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
-        allow("ioctl", (1, seccomp.EQ, command))
-    allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))
-    allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+        allow(name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
+        allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+
+    # asyncio wakes itself through a pair of stream sockets, which can only reach each other.
+    # A datagram pair could send to any address, and `sendmsg` could hide open files in the pair.
+    is_stream = Arg(1, MASKED_EQ, _SOCKET_TYPE_BITS, socket.SOCK_STREAM)
+    allow("socketpair", Arg(0, EQ, socket.AF_UNIX), is_stream)
+    is_in_band, has_no_address = Arg(3, MASKED_EQ, socket.MSG_OOB, 0), Arg(4, EQ, 0)
+    allow("sendto", is_in_band, has_no_address)
+
+    is_own_process, sets_nothing = Arg(0, EQ, 0), Arg(2, EQ, 0)
+    allow("prlimit64", is_own_process, sets_nothing)
+
+    # Only threads, and only such as share the open files that the watchdog measures.
+    thread = _CLONE_THREAD | _CLONE_FILES
+    allow("clone", Arg(0, MASKED_EQ, thread, thread))
     # A filter cannot see clone3's flags. This answer makes the C library use clone.
-    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    return rules
+    rules.add_rule(ERRNO(errno.ENOSYS), "clone3")
+    rules.export_bpf(out)

@@ -14,6 +14,7 @@ from pathlib import Path
 from grader.running.worker.protocol import Policy
 
 _UNUSED = shutil.ignore_patterns("tests", "*.opt-?.pyc", "*.a")
+_DEVICES = (os.devnull, "/dev/urandom")
 
 
 def prepare(policy: Policy) -> Callable[[], None]:
@@ -24,9 +25,11 @@ def prepare(policy: Policy) -> Callable[[], None]:
             _copy(path, root + path)
     _load_shared_libraries()
     os.makedirs(f"{root}/dev", exist_ok=True)
-    with suppress(OSError):
-        os.mknod(root + os.devnull, os.stat(os.devnull).st_mode, os.stat(os.devnull).st_rdev)
-        os.chmod(root + os.devnull, 0o666)
+    for device in _DEVICES:
+        with suppress(OSError):  # it is there already, or the container makes no devices
+            original = os.stat(device)
+            os.mknod(root + device, original.st_mode, original.st_rdev)
+            os.chmod(root + device, 0o666)
     os.chmod(root, 0o755)
     os.chmod(policy["scratch"], 0o777)
     user = 40_000 + os.getpid() % 20_000  # one that owns nothing

@@ -1,25 +1,39 @@
 """macOS: Seatbelt, through nono. On Linux the same calls use Landlock, so it is tested there."""
 
 import os
-import sys
 from collections.abc import Callable
 
 import nono_py as nono
 
 from grader.running.worker.protocol import Policy
 
-_SEATBELT_RULES = ("(deny process-fork)", "(deny process-exec*)", "(deny signal (target others))")
+# What nono's profile allows, and a worker does not need. The last rule on an operation wins, so
+# each is spelled as nono spells it. Its network rules come after ours, and those allow the DNS
+# socket: no rule here could take that back.
+_TAKEN_BACK = (
+    "process-fork",
+    "process-exec*",
+    "mach-lookup",
+    "mach-per-user-lookup",
+    "mach-task-name",
+    "ipc-posix-shm-read-data",
+    "ipc-posix-shm-write-data",
+    "ipc-posix-shm-write-create",
+    "pseudo-tty",
+)
+_RULES = (*(f"(deny {operation})" for operation in _TAKEN_BACK), "(deny signal (target others))")
 
 
 def prepare(policy: Policy) -> Callable[[], None]:
     allowed = nono.CapabilitySet()
     for path in (*policy["read"], *policy["system"]):
-        allow = allowed.allow_path if os.path.isdir(path) else allowed.allow_file
-        allow(path, nono.AccessMode.READ)
+        if os.path.isdir(path):
+            allowed.allow_path(path, nono.AccessMode.READ)
+        else:
+            allowed.allow_file(path, nono.AccessMode.READ)
     allowed.allow_file(os.devnull, nono.AccessMode.READ_WRITE)
     allowed.allow_path(policy["scratch"], nono.AccessMode.READ_WRITE)
     allowed.block_network()
-    if sys.platform == "darwin":
-        for rule in _SEATBELT_RULES:
-            allowed.platform_rule(rule)
+    for rule in _RULES:
+        allowed.platform_rule(rule)  # on Linux nono checks its form, and then ignores it
     return lambda: nono.apply(allowed)

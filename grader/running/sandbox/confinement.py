@@ -9,21 +9,25 @@ from grader.hookspecs import hookimpl
 from grader.running.sandbox.policy import UNCONFINED, Confinement
 from grader.running.sandbox.proof import cannot_confine
 
-_STEPS = "grader.running.confine"
-LANDLOCK = Confinement(
-    "Landlock and seccomp", (f"{_STEPS}.landlocking:prepare", f"{_STEPS}.calls:prepare")
-)
-JAIL = Confinement(
-    "an unprivileged user and seccomp", (f"{_STEPS}.jail:prepare", f"{_STEPS}.calls:prepare")
-)
-SEATBELT = Confinement("Seatbelt", (f"{_STEPS}.seatbelt:prepare",))
+
+def _steps(*modules: str) -> tuple[str, ...]:
+    return tuple(f"grader.running.confine.{module}:prepare" for module in modules)
+
+
+LANDLOCK = Confinement("Landlock and seccomp", _steps("landlocking", "file_metadata", "calls"))
+JAIL = Confinement("an unprivileged user and seccomp", _steps("jail", "file_metadata", "calls"))
+SEATBELT = Confinement("Seatbelt", _steps("seatbelt"))
 
 
 @hookimpl(trylast=True)
 def grader_confine() -> Confinement | None:
-    if sys.platform == "linux":
-        return LANDLOCK if _has_landlock() else JAIL if os.geteuid() == 0 else None
-    return SEATBELT if sys.platform == "darwin" else None
+    if sys.platform == "darwin":
+        return SEATBELT
+    if sys.platform == "linux" and _has_landlock():
+        return LANDLOCK
+    if sys.platform == "linux" and os.geteuid() == 0:
+        return JAIL
+    return None
 
 
 def _has_landlock() -> bool:

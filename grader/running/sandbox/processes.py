@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import grader
 from grader.errors import Fault
@@ -27,6 +26,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "USER": "student",  # for `getpass.getuser`, since the system's list of users is out of reach
 }
 # What an interpreter may need in order to start at all.
 _INHERITED = ("SYSTEMROOT", "PATH") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
@@ -56,7 +56,7 @@ class Spawner:
             from grader.running.sandbox.windows import end_with_this_process
 
             end_with_this_process(process.pid)
-        self._await(process, os.read(replies, 1))
+        self._expect_greeting(process, os.read(replies, 1))
 
         def end() -> int:
             with suppress(subprocess.TimeoutExpired):  # one that is dying has a status to tell
@@ -67,27 +67,28 @@ class Spawner:
         return Process(process.pid, requests, replies, end)
 
     def close(self) -> None:
-        pass
+        """Ends whatever is kept between workers: here, nothing."""
 
     def _launch(self, mode: str, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
-        # On Windows a virtual environment's python.exe only starts the real one as a child.
-        python = getattr(sys, "_base_executable", "") if sys.platform == "win32" else ""
-        root = Path(grader.__file__).parent.parent
-        apart: dict[str, Any] = {"start_new_session": True}
+        python, windows_flags = sys.executable, 0
         if sys.platform == "win32":
-            apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
-        arguments = [root, mode, self.setup_file, *self.preload]
+            # A virtual environment's python.exe only starts the real one as a child.
+            python = getattr(sys, "_base_executable", None) or python
+            windows_flags = subprocess.CREATE_NO_WINDOW
+        root = Path(grader.__file__).parent.parent
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         return subprocess.Popen(
-            [python or sys.executable, "-S", "-c", _START, *map(str, arguments)],
+            [python, "-S", "-c", _START, str(root), mode, str(self.setup_file), *self.preload],
             stdin=stdin,
             stdout=stdout,
             stderr=subprocess.PIPE,
             cwd=self.setup_file.parent,
-            env={**{k: os.environ[k] for k in _INHERITED if k in os.environ}, **_ENVIRONMENT},
-            **apart,
+            env=inherited | _ENVIRONMENT,
+            start_new_session=sys.platform != "win32",  # so that Ctrl-C reaches only the grader
+            creationflags=windows_flags,
         )
 
-    def _await(self, process: subprocess.Popen[bytes], greeting: bytes) -> None:
+    def _expect_greeting(self, process: subprocess.Popen[bytes], greeting: bytes) -> None:
         assert process.stderr
         with process.stderr:
             if not greeting:
@@ -111,7 +112,7 @@ class Forker(Spawner):
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        return Process(self._number(), requests, replies, self._end)
+        return Process(self._receive_number(), requests, replies, self._end)
 
     def close(self) -> None:
         if self.server:
@@ -123,9 +124,9 @@ class Forker(Spawner):
         self.control, theirs = socket.socketpair()
         with theirs:
             self.server = self._launch("fork", theirs.fileno(), theirs.fileno())
-        self._await(self.server, self.control.recv(1))
+        self._expect_greeting(self.server, self.control.recv(1))
 
-    def _number(self) -> int:
+    def _receive_number(self) -> int:
         data = self.control.recv(4, socket.MSG_WAITALL)
         if len(data) < 4:
             self.close()
@@ -135,11 +136,12 @@ class Forker(Spawner):
     def _end(self) -> int:
         try:
             self.control.sendall(b"k")
-            return self._number()
+            return self._receive_number()
         except OSError:
             return -signal.SIGKILL
 
 
 def starter(setup_file: Path, preload: tuple[str, ...]) -> Spawner:
-    can_fork = sys.platform == "linux" and not os.environ.get("LABGRADER_NO_FORK")
-    return (Forker if can_fork else Spawner)(setup_file, preload)
+    if sys.platform == "linux" and not os.environ.get("LABGRADER_NO_FORK"):
+        return Forker(setup_file, preload)
+    return Spawner(setup_file, preload)

@@ -1,14 +1,19 @@
 """Proves, before any student's code runs, that confinement holds on this machine."""
 
 import socket
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from grader.errors import Fault
 from grader.records.plain import from_plain
 from grader.running.sandbox.connection import WorkerGone
 from grader.running.sandbox.launcher import Launcher
+from grader.running.worker.probe import local_address
 from grader.running.worker.protocol import Probe
+
+_MOST_NAMED = 8
 
 
 def cannot_confine(cause: str) -> Fault:
@@ -20,13 +25,12 @@ def cannot_confine(cause: str) -> Fault:
 
 
 def prove(launcher: Launcher, secrets: Sequence[str]) -> None:
-    """Has a real worker try a canary file, a loopback listener and the real secret files."""
+    """Has a real worker try a canary file, our own listeners and the real secret files."""
     canary = Path(launcher.folder, "canary")
     canary.write_text("A confined worker cannot read this.")
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with _listeners() as port:
         try:
             worker = launcher.start()
-            port = listener.getsockname()[1]
             probe = Probe(list(secrets), str(canary), port)
             breaches = worker.exchange(probe, lambda reply: from_plain(list[str], reply))
         except WorkerGone as gone:
@@ -40,4 +44,15 @@ def prove(launcher: Launcher, secrets: Sequence[str]) -> None:
         finally:
             launcher.end_worker()
     if breaches:
-        raise cannot_confine(f"a worker could {', '.join(breaches[:4])}")
+        raise cannot_confine(f"a worker could {', '.join(breaches[:_MOST_NAMED])}")
+
+
+@contextmanager
+def _listeners() -> Iterator[int]:
+    """A loopback port and, on Linux, a local socket that is named after it."""
+    with ExitStack() as sockets:
+        port: int = sockets.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+        if sys.platform == "linux":
+            local = sockets.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+            local.bind(local_address(port))
+        yield port
