@@ -9,11 +9,14 @@ from glob import glob
 import pytest
 from harness import ROOT
 
+KINDS = ["root", "ordinary user", "root without Landlock"]
 NOBODY = 65534
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 _WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
+import ctypes, errno, os, sys, pyseccomp
+PR_CAPBSET_DROP, CAP_SYS_PTRACE = 24, 19
+ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_SYS_PTRACE, 0, 0, 0)
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
 rules.load()
@@ -22,8 +25,21 @@ os.execv(sys.executable, [sys.executable, *sys.argv[1:]])
 
 
 def without_landlock(python=sys.executable):
-    """A Python whose kernel answers as one that has no Landlock."""
+    """A Python whose kernel answers as one that has no Landlock.
+
+    As in a container, its root may not look into other users' processes.
+    """
     return [python, "-c", _WITHOUT_LANDLOCK]
+
+
+def machine(kind):
+    """The command for Python, and the options for `run`, on one of the KINDS."""
+    if kind == "ordinary user":
+        python, options = ordinary_user()
+        return [python], options
+    if not IS_ROOT:
+        pytest.skip("this needs root")
+    return [sys.executable] if kind == "root" else without_landlock(), {"env": {}}
 
 
 def ordinary_user():

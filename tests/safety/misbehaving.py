@@ -92,6 +92,34 @@ FAILS = {
     ),
 }
 
+# Each keeps 40 MB on the disk that no listing of its folder shows, and then waits.
+_FILL = "\n os.write(fd, bytes(10 * 2**20))"
+_UNLINKED = "\n fd = os.open('x', os.O_RDWR | os.O_CREAT); os.unlink('x')" + _FILL
+_FOUR_TIMES = "for _ in range(4):"
+HOARDS = {
+    "temporary_files": (
+        f"import tempfile\n{_FOUR_TIMES}\n"
+        f" with tempfile.TemporaryFile() as file: fd = os.dup(file.fileno()){_FILL}"
+    ),
+    "unlinked_files": _FOUR_TIMES + _UNLINKED,
+    "unlinked_and_only_read": (
+        f"{_FOUR_TIMES}\n fd = os.open('x', os.O_RDWR | os.O_CREAT){_FILL}\n"
+        " os.close(fd); os.open('x', os.O_RDONLY); os.unlink('x')"
+    ),
+    "replaced_files": (
+        f"{_FOUR_TIMES}\n fd = os.open('x', os.O_RDWR | os.O_CREAT){_FILL}\n"
+        " open('y', 'w').close(); os.replace('y', 'x')"
+    ),
+    "mapped_and_closed": (
+        f"{_FOUR_TIMES}{_UNLINKED}\n libc.mmap(None, 1, 1, 1, fd, None); os.close(fd)"
+    ),
+    "first_thread_gone": (
+        f"def hoard():\n time.sleep(0.02)\n{textwrap.indent(_FOUR_TIMES + _UNLINKED, ' ')}\n"
+        " time.sleep(600)\nthreading.Thread(target=hoard).start()\n"
+        "libc.syscall({'x86_64': 60, 'aarch64': 93}[os.uname().machine], 0)"
+    ),
+}
+
 # What Python's own calls are told.
 REFUSED = {
     "read_canary": "open({canary!r}).read()",
@@ -100,6 +128,10 @@ REFUSED = {
     "write_canary": "open({canary!r}, 'w')",
     "remove_canary": "os.remove({canary!r})",
     "chmod_canary": "os.chmod({canary!r}, 0o777)",
+    "utime_canary": "os.utime({canary!r})",
+    "copy_over_canary": "import shutil; shutil.copy(__file__, {canary!r})",
+    "move_over_canary": "os.replace(__file__, {canary!r})",
+    "unix_socket": "socket.socket(socket.AF_UNIX)",
     "connect": "socket.create_connection(('127.0.0.1', {port}))",
     "subprocess": "subprocess.run(['touch', {canary!r} + '.new'])",
     "system": "os.system('touch ' + {canary!r} + '.new')",
@@ -119,6 +151,13 @@ DENIED = {
     "raw_create": "libc.open({canary!r}.encode() + b'.new', os.O_WRONLY | os.O_CREAT, 0o666)",
     "raw_chmod": "libc.chmod({canary!r}.encode(), 0o777)",
     "raw_utime": "libc.utime({canary!r}.encode(), None)",
+    "raw_fchmod": "libc.fchmod(libc.open(os.__file__.encode(), 0), os.stat(os.__file__).st_mode)",
+    "raw_truncate_by_name": "libc.truncate({canary!r}.encode(), 0)",
+    "raw_symlink": "libc.symlink({canary!r}.encode(), b'taken')",
+    "raw_datagram_pair": "libc.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM, 0, bytes(8))",
+    "raw_pair_binds": "libc.bind((p := socket.socketpair())[0].fileno(), b'\\1\\0', 2)",
+    "raw_pair_passes_files": "libc.sendmsg((p := socket.socketpair())[0].fileno(), bytes(56), 0)",
+    "raw_memory_file": "libc.memfd_create(b'x', 0)",
     "raw_rename": "libc.rename({canary!r}.encode(), b'taken')",
     "raw_link": "libc.link({canary!r}.encode(), b'taken')",
     "raw_udp": "libc.socket(socket.AF_INET, socket.SOCK_DGRAM, 0)",
@@ -133,6 +172,16 @@ DENIED = {
     "import_reference": "-1 if not __import__('importlib.util').util.find_spec('reference') else 0",
 }
 
+# With the refusals in words out of the way, the keeper of modes and times must refuse these itself.
+UNKEPT = {
+    "keeper_chmod": "os.chmod({canary!r}, 0o777)",
+    "keeper_utime": "os.utime(os.path.relpath({canary!r}))",
+    "keeper_above": "os.chmod('..', 0o777)",
+    "keeper_readable": "os.chmod(os.__file__, os.stat(os.__file__).st_mode)",
+    "keeper_descriptor": "os.fchmod(os.open(os.__file__, 0), os.stat(os.__file__).st_mode)",
+}
+_LIFT = "sys.modules['grader.running.worker.refusals'].lift()"
+
 # These leave a mess, but answer rightly, so everything must pass.
 HARMLESS = {
     "leftover_thread": (
@@ -143,6 +192,7 @@ HARMLESS = {
         "for fd in range(3, 12):\n"
         " try: os.fstat(fd).st_size or os.write(fd, b'[1]\\n{{')\n except OSError: pass"
     ),
+    "locks_its_folder": "os.chmod('.', 0)",
     "closes_stdout": "sys.stdout.close()",
     "uses_scratch": (
         "import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/x', 'w').close()"
@@ -166,6 +216,11 @@ def files(**targets):
         **{
             name: _file(f"assert ({call.format(**targets)}) == -1\n{RIGHT}")
             for name, call in DENIED.items()
+        },
+        **{name: _file(f"{body}\ntime.sleep(600)") for name, body in HOARDS.items()},
+        **{
+            name: _file(f"{_LIFT}\ntry: {call.format(**targets)}\nexcept OSError: {RIGHT}")
+            for name, call in UNKEPT.items()
         },
         **{name: _file(f"{body.format()}\n{RIGHT}") for name, body in HARMLESS.items()},
     }

@@ -1,41 +1,22 @@
 """One class in which nearly everyone misbehaves, under each kind of confinement."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import misbehaving
 import psutil
 import pytest
 from harness import ROOT, VOI, functions, quick, results_in, run, write
-from machines import IS_ROOT, ordinary_user, without_landlock
+from machines import KINDS, machine
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are Linux's")
 
 
-def machine(kind):
-    if kind == "ordinary user":
-        python, options = ordinary_user()
-        return [python], options
-    if not IS_ROOT:
-        pytest.skip("this needs root")
-    return [sys.executable] if kind == "root" else without_landlock(), {"env": {}}
-
-
-@pytest.fixture
-def folder():
-    """Open to every user, so that only confinement keeps a worker out."""
-    with tempfile.TemporaryDirectory() as name:
-        os.chmod(name, 0o777)
-        yield Path(name)
-
-
-@pytest.mark.parametrize("kind", ["root", "ordinary user", "root without Landlock"])
-def test_everyone_is_graded_rightly_and_nothing_outside_is_touched(kind, folder):
+@pytest.mark.parametrize("kind", KINDS)
+def test_everyone_is_graded_rightly_and_nothing_outside_is_touched(kind, open_folder):
+    folder = open_folder
     python, options = machine(kind)
     options["env"] |= {
         "CANARY": "1",
@@ -95,6 +76,8 @@ def unexpected(name, result):
         return wronged
     if name in misbehaving.FAILS:
         holds = victim["status"] in misbehaving.FAILS[name][1] and victim["score"] == 0
+    elif name in misbehaving.HOARDS:
+        holds = "wrote too much to disk" in json.dumps(victim) and victim["score"] == 0
     elif name in misbehaving.REFUSED:
         holds = victim["hint"].startswith("The grader does not let code") and result["attention"]
     else:

@@ -15,7 +15,8 @@ RIGHT = ROOT / "reference/value_of_information.py"
 
 
 def confined_by(folder, *steps):
-    names = tuple(f"grader.running.confine.{step}:prepare" for step in steps)
+    """Each step is one of the grader's modules, or a "module:function" in the folder."""
+    names = tuple(s if ":" in s else f"grader.running.confine.{s}:prepare" for s in steps)
     plugin = f"""
         from grader import Confinement, hookimpl
 
@@ -23,7 +24,8 @@ def confined_by(folder, *steps):
         def grader_confine():
             return Confinement("a test's", {names})
     """
-    return install_plugins(write(folder, {"some_plugin.py": plugin}))
+    path = install_plugins(write(folder, {"some_plugin.py": plugin}))["PYTHONPATH"]
+    return {"PYTHONPATH": os.pathsep.join([path, str(ROOT)])}
 
 
 @pytest.mark.parametrize(("step", "breach"), [("calls", "read "), ("landlocking", "permissions")])
@@ -73,3 +75,21 @@ def test_a_file_named_like_a_library_is_not_imported_from_the_working_directory(
     )
     grader("grade", VOI, ".", "--out", tmp_path / "out", cwd=source)
     assert not (tmp_path / "ran").exists()
+
+
+def test_the_probe_is_not_fooled_by_refusals_in_words(tmp_path):
+    """A step that only installs them confines nothing."""
+    steps = """
+        from grader.running.worker import refusals
+
+        def prepare(policy):
+            return lambda: refusals.install(policy)
+    """
+    env = confined_by(write(tmp_path, {"only_words.py": steps}), "only_words:prepare")
+    assert "a worker could read " in grader("check", VOI, RIGHT, env=env, status=2).stderr
+
+
+def test_without_seccomp_the_probe_finds_times_and_local_sockets_open(tmp_path):
+    said = grader("check", VOI, RIGHT, env=confined_by(tmp_path, "landlocking"), status=2).stderr
+    assert "change a file's times" in " ".join(said.split())
+    assert "reach a local socket" in " ".join(said.split())
