@@ -20,6 +20,7 @@ MAX_THREADS = 64  # on a large machine, a default ThreadPoolExecutor alone start
 # Waiting uses no CPU, so it has a clock of its own. Waiting for a busy core is not counted.
 SLEEP_FACTOR = 3
 _POLL_SECONDS = 0.01 if sys.platform in ("linux", "win32") else 0.05  # elsewhere, a look runs `ps`
+_DISK_POLL_SECONDS = 0.04  # this look costs far more than the others
 # A longer gap between looks is the machine's doing, such as a closed laptop.
 _LONGEST_GAP_SECONDS = 0.2
 _INTERPRETER_BYTES = 100 * 2**20
@@ -75,6 +76,7 @@ class Watchdog:
         self.scratch = scratch
         self.position = position
         self.watch: Watch | None = None
+        self.disk_due_at = 0.0
         self.lock = threading.Lock()  # held while a pid is used, so it cannot be reaped and reused
         self.closed = threading.Event()
         self.thread = threading.Thread(target=self._run, daemon=True)
@@ -123,8 +125,10 @@ class Watchdog:
             return "memory"
         if reading.threads > MAX_THREADS:
             return "threads"
-        if self.scratch.is_overfull(pid):
-            return "disk"
+        if time.monotonic() >= self.disk_due_at:
+            self.disk_due_at = time.monotonic() + _DISK_POLL_SECONDS
+            if self.scratch.is_overfull(pid):
+                return "disk"
         return None
 
 
