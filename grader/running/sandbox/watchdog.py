@@ -8,13 +8,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
 
+from grader.records.observations import StopReason
 from grader.records.settings import Limits
 from grader.running.sandbox.meters import Reading, measure
 from grader.running.sandbox.scratch import Scratch
-
-Reason = Literal["call", "total", "asleep", "memory", "threads", "disk", "flood", "died", "killed"]
 
 MAX_THREADS = 64  # on a large machine, a default ThreadPoolExecutor alone starts 32
 # Waiting uses no CPU, so it has a clock of its own. Waiting for a busy core is not counted.
@@ -35,7 +33,7 @@ class Clock:
         self.cpu += cpu
         self.asleep += asleep
 
-    def exceeds(self, seconds: float, reason_for_cpu: Reason) -> Reason | None:
+    def exceeds(self, seconds: float, reason_for_cpu: StopReason) -> StopReason | None:
         if round(self.cpu - seconds, 6) >= 0:  # a sum of ticks can fall short by a rounding error
             return reason_for_cpu
         if self.asleep >= seconds * SLEEP_FACTOR:
@@ -49,7 +47,7 @@ class Watch:
 
     pid: int
     share: float
-    reason: Reason | None = None
+    reason: StopReason | None = None
     position: bytes = b""
     last: Reading | None = None
     seen_at: float = 0
@@ -104,7 +102,7 @@ class Watchdog:
         if watch.reason:
             _stop(watch.pid)
 
-    def _too_long(self, watch: Watch, reading: Reading) -> Reason | None:
+    def _too_long(self, watch: Watch, reading: Reading) -> StopReason | None:
         position = self.position()
         is_loading = int.from_bytes(position[:8], sys.byteorder, signed=True) < 0
         total = watch.loading if is_loading else watch.calls
@@ -120,7 +118,7 @@ class Watchdog:
         for_step = watch.step.exceeds(self.limits.call_seconds * share, "call")
         return for_step or total.exceeds(self.limits.function_seconds * share, "total")
 
-    def _too_much(self, pid: int, reading: Reading) -> Reason | None:
+    def _too_much(self, pid: int, reading: Reading) -> StopReason | None:
         if reading.memory_bytes > self.limits.memory_mb * 2**20 + _INTERPRETER_BYTES:
             return "memory"
         if reading.threads > MAX_THREADS:
