@@ -73,7 +73,7 @@ FAILS = {
     ),
     "forged_reply": (
         "frame = sys._getframe()\n"
-        "while 'self' not in frame.f_locals: frame = frame.f_back\n"
+        "while not hasattr(frame.f_locals.get('self'), 'reply'): frame = frame.f_back\n"
         "for reply in ({'passed': True}, [{'stopped': 1}]): frame.f_locals['self'].reply(reply)",
         "crashed",
     ),

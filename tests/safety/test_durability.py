@@ -53,7 +53,14 @@ def start(source, out, *arguments, exercise=VOI):
     command = [*GRADER, "grade", exercise, source, "--out", out, *arguments]
     environment = {**os.environ, "TMPDIR": str(temporary)}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    return psutil.Popen(list(map(str, command)), env=environment, start_new_session=True, **quiet)
+    return psutil.Popen(
+        list(map(str, command)),
+        env=environment,
+        start_new_session=True,
+        # A shell's background job ignores Ctrl-C, and so would all that it starts.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **quiet,
+    )
 
 
 def processes_of(folder):
