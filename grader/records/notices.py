@@ -19,6 +19,7 @@ GradingKind = Literal[
     "comparison-stopped",
     "nothing-earned",
     "file-name",
+    "newer-python",
 ]
 
 CourseKind = Literal[
@@ -33,6 +34,9 @@ CourseKind = Literal[
     # Which attempt was graded
     "latest-attempt",
     "attempt-date",
+    "commit-graded",
+    "later-commits",
+    "repository-unread",
     "attempt-order-unknown",
     "earlier-attempt-readable",
     "newer-attempt",
