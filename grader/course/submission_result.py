@@ -2,16 +2,20 @@
 
 from collections.abc import Collection
 
-from grader.course.handins.submission import Submission, Wanted
+from grader.course.handins.submission import Submission, Wanted, fingerprint
 from grader.grading.engine import Engine
 from grader.records.results import Result, with_notices
 from grader.records.suite import Suite
 from grader.records.work import Work
 
+_MATTER_ONLY_WITH_A_LOSS = ("course-file-changed", "data-left-out", "module-left-out")
+
 
 def wanted_by(suite: Suite) -> Wanted:
     settings = suite.settings
-    return Wanted(tuple(settings.accepted_names), settings.file, (*suite.support, *suite.data))
+    provided = {name: text.encode() for name, text in suite.support.items()} | suite.data
+    originals = frozenset(map(fingerprint, provided.values()))
+    return Wanted(tuple(settings.accepted_names), settings.file, tuple(provided), originals)
 
 
 def grade_submission(
@@ -20,13 +24,17 @@ def grade_submission(
     """Its result, which does not yet say whose it is."""
     if submission.problem:
         return engine.ungraded(submission.main, submission.problem)
-    return engine.grade(Work(submission.main, submission.files, submission.python2), alone, only)
+    work = Work(submission.main, submission.files, submission.python2, tuple(submission.parts))
+    return engine.grade(work, alone, only)
 
 
 def with_identity(result: Result, submission: Submission) -> Result:
     """Adds what the source says. That can change while the files, and so the grade, do not."""
+    notices = submission.notices
+    if result["functions"] and all(each["status"] == "passed" for each in result["functions"]):
+        notices = [notice for notice in notices if notice.kind not in _MATTER_ONLY_WITH_A_LOSS]
     return {
-        **with_notices(result, before=submission.notices),
+        **with_notices(result, before=notices),
         "student": submission.student,
         "name": submission.name,
         "late": submission.late,

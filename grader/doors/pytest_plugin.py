@@ -17,20 +17,37 @@ import pytest
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("labgrader").addoption(
-        "--exercise", help="check the files named on the command line against this exercise"
+        "--exercise",
+        help="check the files or folders named on the command line against this exercise",
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    return _lab(path, parent)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makemodule(
     module_path: Path, parent: pytest.Collector
 ) -> pytest.Module | None:
-    if parent.config.getoption("exercise") and parent.session.isinitpath(module_path):
-        return LabFile.from_parent(parent, path=module_path)
+    return _lab(module_path, parent)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """For notebooks and archives. pytest itself asks for a module for each .py file."""
+    return None if file_path.suffix == ".py" else _lab(file_path, parent)
+
+
+def _lab(path: Path, parent: pytest.Collector) -> "LabTests | None":
+    if parent.config.getoption("exercise") and parent.session.isinitpath(path):
+        return LabTests.from_parent(parent, path=path)
     return None
 
 
-class LabFile(pytest.Module):
+class LabTests(pytest.Module):
+    """Stands for a student's file or folder, with the tests in place of its contents."""
+
     def _getobj(self) -> ModuleType:
         # -c, unlike -m, lets the working directory's own packages be left off the path.
         start = (

@@ -60,7 +60,9 @@ def details(function: FunctionResult) -> str:
     for code in function["code"]:
         if number := code["marked_line"]:
             line = code["text"].split("\n")[number - code["first_line"]].strip()
-            lines.append(one_line(f"Line {number} of {code['file']}: {line}"))
+            where = f"Cell {code['cell']}, line" if code["cell"] else "Line"
+            file = "" if code["cell"] else f" of {code['file']}"
+            lines.append(one_line(f"{where} {number}{file}: {line}"))
     if function["hint"]:
         lines += wrapped(f"Hint: {function['hint']}")
     for note in function["notes"]:

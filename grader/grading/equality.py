@@ -10,6 +10,8 @@ _MAX_UNORDERED = 300
 
 
 def same(expected: Value, actual: Value, tolerance: float) -> bool:
+    if isinstance(expected, str):  # the commonest, as keys
+        return expected == actual
     if is_number(expected):
         return is_number(actual) and _close(expected, actual, tolerance)
     match expected, actual:
@@ -23,7 +25,7 @@ def same(expected: Value, actual: Value, tolerance: float) -> bool:
             return same(wanted_rows, got_rows, tolerance)
         case Instance(name, attributes), Instance(other_name, others):
             return name == other_name and _same_pairs(attributes, others, tolerance)
-        case ((str() | bytes() | Written() | None), _):
+        case ((bytes() | Written() | None), _):
             return expected == actual
     return False
 

@@ -3,8 +3,9 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from grader.records.cells import cell_at
 from grader.records.observations import Raised, Stopped
-from grader.records.outline import Definition, FailedStatement, Loaded, Outline, Place
+from grader.records.outline import Definition, FailedStatement, Loaded, Outline, Place, Statement
 from grader.records.suite import Part
 from grader.running.worker.protocol import Callee
 
@@ -19,6 +20,9 @@ class Skipped:
     place: Place
     defines: tuple[str, ...]
     cause: Raised | Stopped | None  # None where it was not tried, being like others that hung
+
+    def raised(self, *names: str) -> bool:
+        return isinstance(self.cause, Raised) and self.cause.name in names
 
     @staticmethod
     def after(failure: FailedStatement) -> "Skipped":
@@ -60,8 +64,7 @@ class StudentCode:
         definition = self.definition(name)
         if definition is None or definition.kind != "stub":
             return False
-        start = Place(definition.file, definition.first_line)
-        return self.loaded.callables.get(name, start) == start
+        return self.loaded.callables.get(name, definition.start) == definition.start
 
     def broken_definition(self, part: Part) -> Skipped | None:
         """Why its last definition could not be compiled or run."""
@@ -94,6 +97,18 @@ class StudentCode:
             if name not in stop_at and (definition := self.definition(name)):
                 waiting += _leads_to(definition, all_methods)
         return reached
+
+    def where(self, place: Place) -> str:
+        """Such as "line 3", "line 3 of tools.py" or "cell 2, line 3"."""
+        words = f"line {place.line}"
+        if cell := cell_at(self.outline.texts.get(place.file, ""), place.line):
+            words = f"cell {cell.number}, line {place.line - cell.first_line + 1}"
+        return words if place.file == self.main else f"{words} of {place.file}"
+
+    def statement_at(self, place: Place) -> Statement | None:
+        before = (each for each in self.outline.statements if each.place.file == place.file)
+        starts = (each for each in before if each.place.line <= place.line)
+        return max(starts, key=lambda each: each.place.line, default=None)
 
     def lines(self, file: str) -> list[str]:
         return self.outline.texts.get(file, "").split("\n")

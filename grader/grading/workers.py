@@ -1,7 +1,8 @@
 """One student's workers, one after another, each holding that student's compiled files."""
 
+import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
@@ -104,7 +105,7 @@ class Workers:
             return reply if isinstance(reply, str) else from_plain(Outline, reply)
 
         modules = {name: data for name, data in self.work.files.items() if name.endswith(".py")}
-        request = Read(Work(self.work.main, modules, self.work.python2))
+        request = Read(replace(self.work, files=modules))
         whole_limit = self.limits.function_seconds / self.limits.call_seconds
         self.current = self._start()
         try:
@@ -126,6 +127,9 @@ class Workers:
     def _start(self) -> Worker:
         worker = self.launcher.start(self.preload)
         self.launcher.scratch.fill(self.work.files)
+        if folder := posixpath.dirname(self.work.main):  # the exercise's data lies where code runs
+            data = self.launcher.suite.data
+            self.launcher.scratch.fill({f"{folder}/{name}": data[name] for name in data})
         return worker
 
     def _trials_like(self, stopped: list[int]) -> list[int]:

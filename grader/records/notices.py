@@ -10,6 +10,10 @@ GradingKind = Literal[
     "unreadable",
     "statement-skipped",
     "defined-twice",
+    "cost-nothing",
+    "skip-may-have-cost",
+    "written-elsewhere",
+    "file-not-found",
     "survey-unanswered",
     "import-unavailable",
     "python2",
@@ -31,6 +35,8 @@ CourseKind = Literal[
     "wrong-file",
     "rival-file",
     "data-left-out",
+    "module-left-out",
+    "course-file-changed",
     # Which attempt was graded
     "latest-attempt",
     "attempt-date",
@@ -91,3 +97,8 @@ def for_student(kind: NoticeKind, text: str) -> Notice:
 def for_staff(kind: NoticeKind, text: str) -> Notice:
     """Something that a person should look at."""
     return Notice(kind, "staff", text)
+
+
+def for_both(kind: NoticeKind, text: str) -> list[Notice]:
+    """Something that we did or could not do, and that may cost the student points."""
+    return [for_student(kind, text), for_staff(kind, text)]

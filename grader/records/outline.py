@@ -24,6 +24,10 @@ class Definition(NamedTuple):
     members: tuple[str, ...] = ()  # a class's methods, each as `.name`
     same_as: str | None = None  # what it is only another name for, or only passes its arguments to
 
+    @property
+    def start(self) -> Place:
+        return Place(self.file, self.first_line)
+
     def holds(self, place: Place) -> bool:
         return self.file == place.file and self.first_line <= place.line <= self.last_line
 
@@ -33,7 +37,7 @@ class Statement(NamedTuple):
 
     place: Place
     defines: tuple[str, ...]  # the function or class that it is the definition of
-    binds: bool  # whether it assigns or changes any name
+    binds: tuple[str, ...]  # the names that it may assign or change
     uses: tuple[str, ...]
 
 
@@ -51,8 +55,9 @@ class Outline(NamedTuple):
 
     texts: dict[str, str]
     definitions: dict[str, Definition]
-    defined_twice: dict[str, list[int]]  # the lines, for graded names
+    defined_twice: dict[str, list[Place]]  # for graded names
     syntax_errors: list[FailedStatement]
+    not_run: list[Place]  # a notebook's shell commands, and magics that may have mattered
     statements: list[Statement]
     compiled: str  # opaque: only ever handed to this student's later workers
 

@@ -38,6 +38,7 @@ class Code(TypedDict):
     """An excerpt of the student's file, and the line that raised, if one did."""
 
     file: str
+    cell: int | None  # in a notebook, where the lines are counted within it
     first_line: int
     text: str
     marked_line: int | None

@@ -19,6 +19,7 @@ Value: TypeAlias = (
     "Number | str | bytes | Items | Pairs | Array | Instance | Written | Opaque | None"
 )
 
+_NUMBER_TYPES = {bool, *get_args(Number)}  # `isinstance` is slow on Fraction
 _ITEMS_KINDS = get_args(ItemsKind)
 _HEX_INT = re.compile(r"-?0x[0-9a-f]+")
 _HEX_BYTES = re.compile(r"(?:[0-9a-f]{2})*")
@@ -86,7 +87,7 @@ def everything_in(value: Value) -> Iterator[Value]:
 
 
 def is_number(value: Value) -> TypeGuard[Number]:
-    return isinstance(value, Number)
+    return type(value) in _NUMBER_TYPES
 
 
 def read_value(data: object, depth: int = 0) -> Value:

@@ -6,5 +6,6 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Work:
     main: str  # the key in `files` of the module to grade
-    files: dict[str, bytes]  # by path from the main module's folder
+    files: dict[str, bytes]  # by path. The code runs in the main module's folder.
     python2: bool = False
+    parts: tuple[str, ...] = ()  # other modules to look in for the functions that `main` lacks

@@ -24,8 +24,9 @@ from lms_data import (
 )
 
 from grader.course.handins import limits
-from grader.course.handins.single import find_file, read_file
+from grader.course.handins.single import find_file, read_own_work
 from grader.errors import Fault
+from grader.records.cells import split_cells
 
 HALF = RIGHT[: RIGHT.index("def getEU")]
 
@@ -71,7 +72,7 @@ def test_bytes_are_passed_on_undecoded(hand_in, encoding):
 
 
 def test_a_lab_split_over_modules_is_graded_from_the_one_that_gathers_it(hand_in):
-    top = "from bayes import *\n\ndef getEU(a, b, c):\n    return b[a]\n"
+    top = "from bayes import *\n\ndef getEU(a, b, c):\n    return b[a]  # wells.csv\n"
     found = hand_in({"bayes.py": HALF, "top.py": top, "data/wells.csv": "1,2"})
     assert (found.main, told(found, "staff")) == ("top.py", {})
     assert set(found.files) == {"top.py", "bayes.py", "data/wells.csv"}
@@ -93,12 +94,11 @@ def test_a_copy_of_a_support_module_is_left_out(hand_in):
 
 
 @pytest.mark.parametrize("name", ["lab.ipynb", "lab.py"])
-def test_a_notebook_becomes_a_script(hand_in, name):
-    cells = ["%matplotlib inline\n!pip list\nlen?", "%%bash\nls -l", "%%time\nA = 7 \\\n  % 4"]
-    found = hand_in({name: notebook(*cells, "if A:\n    !ls", "def getEU():\n    return A + 1")})
-    names = {}
-    exec(graded_text(found), names)
-    assert (found.main, names["getEU"]()) == ("lab.py", 4)
+def test_a_notebook_is_read_cell_by_cell_under_any_name(hand_in, name):
+    cells = ["%matplotlib inline", "  def getEU():\n      return 4"]
+    found = hand_in({name: notebook(*cells)})
+    assert found.main == "lab.py"
+    assert [cell.text.rstrip() for cell in split_cells(graded_text(found)) if cell.is_code] == cells
 
 
 def test_paths_are_made_safe(hand_in):
@@ -126,13 +126,15 @@ def nested(depth):
         (lambda: {"a.zip": b"PK\1\2" * (limits.ARCHIVE_ENTRIES + 1)}, "more than 100,000 files"),
         (lambda: {"d/" * 2000 + "lab.py": RIGHT}, "nested more than 20"),
         (lambda: nested(4), "nested more than 3"),
-        (lambda: {"a.py": RIGHT} | {f"{n}.csv": "0" * limits.MB for n in range(11)}, "10 MB"),
+        (lambda: {"a.py": RIGHT} | {f"m{n}.py": "#" * limits.MB for n in range(11)}, "10 MB"),
     ],
 )
 def test_work_that_cannot_be_read_is_a_problem(hand_in, files, problem):
     found = hand_in(files())
     assert problem in found.problem
-    assert not found.files
+    assert not found.main
+    assert found.files.keys() <= files().keys()
+    assert sum(map(len, found.files.values())) <= limits.KEPT_BYTES
 
 
 def test_the_total_that_is_unpacked_is_limited(hand_in, monkeypatch):
@@ -171,12 +173,13 @@ def test_one_file_comes_with_what_it_imports(tmp_path):
         "kit/last.py": "",
         "kit/sums.py": "import math, tools as t",
         "tools.py": "",
+        "old.py": EIGHTY,
     }
-    write(tmp_path, files | {"nets.py": "", "old.py": EIGHTY, "unused.py": ""})
-    found = read_file(tmp_path / "lab.py.txt", WANTED)
+    write(tmp_path, files | {"nets.py": "", "classmate.py": RIGHT, "unused.py": ""})
+    found = read_own_work(tmp_path / "lab.py.txt", WANTED)
     assert set(found.files) == {name.removesuffix(".txt") for name in files}
     with pytest.raises(Fault, match="does not exist"):
-        read_file(tmp_path / "gone.py", WANTED)
+        read_own_work(tmp_path / "gone.py", WANTED)
 
 
 def test_the_lab_is_found_in_a_folder(tmp_path):

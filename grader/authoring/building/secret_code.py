@@ -25,7 +25,7 @@ from grader.hookspecs import BUILD_HOOKS
 from grader.records.settings import FunctionSettings
 from grader.records.suite import Part, Suite
 from grader.running.sandbox.policy import UNCONFINED
-from grader.running.source.reader import module_name
+from grader.running.source.module_names import module_name
 from grader.running.source.references import LOOPS
 
 

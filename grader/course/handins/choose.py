@@ -23,9 +23,28 @@ def best(candidates: list[PythonFile]) -> list[PythonFile]:
     return list(distinct.values())
 
 
-def rivals(main: PythonFile, candidates: list[PythonFile]) -> list[PythonFile]:
-    """The candidates that hold another version of something which `main` defines."""
-    return [p for p in candidates if p.data != main.data and p.written & main.defined.keys()]
+def other_parts(main: PythonFile, candidates: list[PythonFile]) -> list[PythonFile]:
+    """The files over which the lab is spread: each has a function that no likelier one has."""
+    by_path = {file.path: file for file in candidates}
+    written, parts = set(main.written), []
+    for file in sorted(candidates, key=lambda file: _rank(file, by_path), reverse=True):
+        is_spare = _TESTER.search(file.path) or BACKUP.search(file.path)
+        if file.written - written and not is_spare and file.module_path != main.module_path:
+            parts.append(file)
+            written |= file.written
+    return parts
+
+
+def rivals(graded: list[PythonFile], candidates: list[PythonFile]) -> list[PythonFile]:
+    """The candidates that hold a version of some function which is not the one that is graded."""
+    home: dict[str, PythonFile] = {}
+    for file in graded:
+        home = dict.fromkeys(file.written, file) | home
+    return [
+        file
+        for file in candidates
+        if any(name not in home or home[name].data != file.data for name in file.written)
+    ]
 
 
 def _rank(file: PythonFile, by_path: dict[str, PythonFile]) -> tuple[int, ...]:

@@ -24,7 +24,7 @@ class Neighbours:
         found = {main.path: main}
         pending = [main]
         while pending and len(found) < limits.ENTRIES:
-            for path in _module_paths(pending.pop()):
+            for path, _ in imported_paths(pending.pop()):
                 if path not in found and (helper := self._helper(path)):
                     found[path] = helper
                     pending.append(helper)
@@ -48,9 +48,9 @@ class Neighbours:
         return self._helpers[path]
 
 
-def _module_paths(source: PythonFile) -> Iterator[str]:
-    """The files that the source's imports could load."""
-    for module in scan.imports(source.code):
+def imported_paths(source: PythonFile) -> Iterator[tuple[str, bool]]:
+    """The files that the source's imports could load, each with whether the import is relative."""
+    for module in (*scan.imports(source.code), *scan.scripts_run(source.data)):
         name = module.lstrip(".")
         dots = len(module) - len(name)
         path = ""
@@ -59,4 +59,4 @@ def _module_paths(source: PythonFile) -> Iterator[str]:
         for part in name.split(".")[: limits.FOLDER_DEPTH]:
             path = f"{path}/{part}".removeprefix("./").lstrip("/")
             if path.count("/") < limits.FOLDER_DEPTH:
-                yield from (f"{path}.py", f"{path}/__init__.py")
+                yield from ((f"{path}.py", bool(dots)), (f"{path}/__init__.py", bool(dots)))

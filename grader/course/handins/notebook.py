@@ -1,25 +1,28 @@
-"""A Jupyter notebook's code as a script."""
+"""Reads a Jupyter notebook's file."""
 
 import json
-import re
+from collections.abc import Iterator
+from typing import Any
 
 from grader.course.handins.limits import RefusedFile
-
-_LINE_MAGIC = re.compile(r"^([ \t]*)(?=%{1,2}[A-Za-z]|![^=]|\?|[\w.]+\?{1,2}[ \t]*$)", re.M)
-_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun|(?:write)?file .*\.py\b)")
+from grader.records.cells import Cell, join_cells
 
 
-def script_of(name: str, data: bytes) -> bytes:
+def text_of_notebook(name: str, data: bytes) -> bytes:
+    """Its code cells as they are, and any other cell in which a function may have been left."""
     try:
-        cells = json.loads(data)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError, RecursionError):
+        cells = [cell for cell in _cells(json.loads(data)) if cell.is_code or "def " in cell.text]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise RefusedFile(f"{name} is damaged, or is not a Jupyter notebook.") from None
-    python = [source for source in sources if not _OTHER_LANGUAGE.match(source)]
-    script = "\n\n\n".join(_LINE_MAGIC.sub(_without_magic, source) for source in python)
-    return f"{script}\n".encode(errors="replace")
+    if not any(cell.text.strip() for cell in cells):
+        return b""
+    return join_cells(cells).encode(errors="replace")
 
 
-def _without_magic(found: re.Match[str]) -> str:
-    """An indented magic may be the whole of a block, which then needs a statement."""
-    return f"{found[1]}pass  # " if found[1] else "# "
+def _cells(notebook: dict[str, Any]) -> Iterator[Cell]:
+    # Before format 4, cells lay in worksheets, and a code cell's text was its "input".
+    sheets = notebook.get("worksheets") or [notebook]
+    cells = (cell for sheet in sheets for cell in sheet["cells"])
+    for number, cell in enumerate(cells, 1):
+        text = "".join(cell.get("source") or cell.get("input") or "")
+        yield Cell(number, cell["cell_type"] == "code", text)

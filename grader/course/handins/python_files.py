@@ -1,14 +1,16 @@
 """One file of a student's as a module that could be graded."""
 
 import re
+import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.course.handins import limits, scan
 from grader.course.handins.entries import Entry
 from grader.course.handins.limits import RefusedFile
-from grader.course.handins.notebook import script_of
+from grader.course.handins.notebook import text_of_notebook
 from grader.course.handins.submission import Wanted
+from grader.records.cells import split_cells
 from grader.records.notices import Notice, for_student
 
 _PYTHON_SUFFIX = re.compile(r"\.(py|ipynb)(\.(py|txt|json))?$", re.I)
@@ -28,7 +30,11 @@ class PythonFile:
     @cached_property
     def code(self) -> bytes:
         """The source without its comments and strings."""
-        return scan.code_of(self.data)
+        if not self.from_notebook:
+            return scan.code_of(self.data)
+        # Each cell by itself, since a cell may be indented, or leave a string open.
+        cells = split_cells(self.data.decode())
+        return b"".join(scan.code_of(textwrap.dedent(cell.text).encode()) for cell in cells)
 
     @cached_property
     def defined(self) -> dict[str, bool]:
@@ -54,6 +60,10 @@ class PythonFile:
         """A name that ends in .py and is safe on any disk."""
         stem = safe_path(stem_of(self.path.removeprefix(self.folder)))
         return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + ".py"
+
+    @property
+    def module_path(self) -> str:
+        return self.folder + self.module_file
 
 
 def has_python_suffix(name: str) -> bool:
@@ -87,7 +97,7 @@ def read_python(entry: Entry, wanted: Wanted) -> PythonFile:
     if data.startswith(_DOCUMENTS):
         raise RefusedFile(f"{entry.name} is a document or a picture, not a Python file.")
     if is_notebook or _NOTEBOOK.match(data):
-        script = script_of(entry.name, data)
+        script = text_of_notebook(entry.name, data)
         limits.check_size(f"The code in {entry.name}", len(script), limits.MODULE_BYTES)
         return PythonFile(entry.name, script, wanted, from_notebook=True)
     return PythonFile(entry.name, data, wanted)
@@ -99,10 +109,7 @@ def refuse_if_empty(main: PythonFile) -> None:
 
 
 def conversion_notices(main: PythonFile) -> list[Notice]:
-    """What to tell a student whose file had to be converted or renamed to be graded."""
-    if main.from_notebook:
-        text = f"The code cells of {main.path} were graded as one script."
-        return [for_student("file-converted", text)]
-    if not main.path.endswith(".py"):
+    """What to tell a student whose file had to be renamed to be graded."""
+    if not (main.from_notebook or main.path.endswith(".py")):
         return [for_student("file-converted", f"{main.path} was graded as {main.module_file}.")]
     return []

@@ -16,6 +16,7 @@ _IMPORT = re.compile(
     rb"[\n;:][ \t]*(?:from[ \t]+([\w.]{1,200})[ \t]+import\b[ \t]*(\([\w\s,]*|[\w \t,]*)"
     rb"|import[ \t]+([\w. \t,]+))"
 )
+_RUN = re.compile(rb"(?:%run |'run', ')[^\n]{0,100}?(\w+)\.(?:py|ipynb)\b")
 
 
 def code_of(data: bytes) -> bytes:
@@ -49,6 +50,11 @@ def imports(code: bytes) -> Iterator[str]:
         ]
         prefix = origin + b"." if origin.strip(b".") else origin
         yield from (name.decode() for name in [origin, *(prefix + n for n in names)] if name)
+
+
+def scripts_run(data: bytes) -> list[str]:
+    """The modules that a notebook runs with `%run`, in any of the forms that it is exported in."""
+    return [name.decode() for name in _RUN.findall(data)]
 
 
 def borrows_from(code: bytes) -> set[str]:

@@ -1,44 +1,103 @@
-"""One student's own file, for `check` and the kit. Only the standard library is imported."""
+"""One student's own work, for `check` and the kit. Only the standard library is imported."""
 
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from grader.course.handins import choose
+from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import Entry, disk_file, disk_folder, normal_name
+from grader.course.handins.gather import functions_in
+from grader.course.handins.keeping import Mentions
+from grader.course.handins.layout import Claim, Owner, claim
 from grader.course.handins.limits import RefusedFile
-from grader.course.handins.neighbours import Neighbours
+from grader.course.handins.neighbours import imported_paths
 from grader.course.handins.python_files import (
-    conversion_notices,
+    PythonFile,
     has_python_suffix,
     is_provided,
+    may_be_misnamed_python,
     read_python,
-    refuse_if_empty,
     stem_of,
 )
-from grader.course.handins.submission import Submission, Wanted, with_digest
+from grader.course.handins.submission import Submission, Wanted
+from grader.course.handins.zips import holds_entries
 from grader.errors import Fault
 
 
-def read_file(path: Path, wanted: Wanted) -> Submission:
-    """The file, with the modules beside it that it imports."""
-    if not path.is_file():
-        cause = "is not a file" if path.exists() else "does not exist"
-        raise Fault(f"{path} {cause}. Give the path of the lab's file, such as {wanted.file}.")
-    name = normal_name(path.name)
-    student, origin = stem_of(name), str(path)
-    try:
-        main = read_python(disk_file(str(path.resolve())).renamed(name), wanted)
-        refuse_if_empty(main)
-    except RefusedFile as error:
-        return with_digest(Submission(student, origin=origin, problem=str(error)))
-    files = {main.module_file: main.data}
-    for helper in Neighbours(_listing(path.parent), wanted).imported_by(main):
-        files.setdefault(helper.path, helper.data)
-    notices = conversion_notices(main)
-    return with_digest(
-        Submission(student, origin=origin, main=main.module_file, files=files, notices=notices)
-    )
+def read_own_work(path: Path, wanted: Wanted, with_other_parts: bool = False) -> Submission:
+    """A folder or archive as `grade` would read it, or one file with what it uses from beside it.
+
+    A file's neighbours may be other people's, so they count as parts of the lab only on request.
+    """
+    if not path.exists():
+        raise Fault(
+            f"{path} does not exist. Give the lab's file, such as {wanted.file}, or its folder."
+        )
+    name = normal_name(path.resolve().name if path.is_dir() else path.name)
+    entry = (disk_folder if path.is_dir() else disk_file)(str(path.resolve())).renamed(name)
+    submission = Submission(name if path.is_dir() else stem_of(name), origin=str(path))
+    owner = Owner(submission.student)
+    if holds_entries(entry):
+        return assemble(submission, [claim(owner, entry)], wanted)
+    beside = _Beside(path.parent, wanted).used_by(entry, with_other_parts)
+    return assemble(submission, [Claim(owner, entry, [entry, *beside])], wanted, main_path=name)
+
+
+class _Beside:
+    """Looks into a folder only where the code points, since it may be a whole home folder."""
+
+    def __init__(self, folder: Path, wanted: Wanted) -> None:
+        self.wanted = wanted
+        self.entries = _listing(folder)
+
+    def used_by(self, main: Entry, with_other_parts: bool) -> list[Entry]:
+        neighbours = [entry for entry in self.entries if entry.name != main.name]
+        used = self._read([main])
+        if with_other_parts:
+            python = (entry for entry in neighbours if has_python_suffix(entry.name))
+            used |= {entry: x for entry, x in self._read(python).items() if x.defined}
+        while True:
+            mentions = Mentions(list(used.values()))
+            files = list(_within_reach(neighbours, mentions))
+            imported = {path for module in used.values() for path, _ in imported_paths(module)}
+            known = {entry.name for entry in used}
+            new = self._read(x for x in files if x.name not in known and _as_module(x) in imported)
+            if not new:
+                data = [x for x in files if _is_data_for(mentions, x, self.wanted)]
+                return [*(entry for entry in used if entry is not main), *data]
+            used |= new
+
+    def _read(self, entries: Iterable[Entry]) -> dict[Entry, PythonFile]:
+        modules = {}
+        for entry in entries:
+            with suppress(RefusedFile):  # the import then fails, which grading reports
+                if not is_provided(entry.name, self.wanted):
+                    modules[entry] = read_python(entry, self.wanted)
+        return modules
+
+
+def _within_reach(entries: list[Entry], mentions: Mentions, folder: str = "") -> Iterator[Entry]:
+    """The files here and in each folder that the code names, by their paths."""
+    for entry in entries:
+        if not holds_entries(entry):
+            yield entry.renamed(folder + entry.name)
+        elif entry.children and mentions.has_words_of(entry.name):
+            with suppress(RefusedFile):
+                yield from _within_reach(entry.children(), mentions, f"{folder}{entry.name}/")
+
+
+def _is_data_for(mentions: Mentions, file: Entry, wanted: Wanted) -> bool:
+    """A text file that the code does not name could be somebody else's misnamed lab."""
+    if has_python_suffix(file.name) or is_provided(file.name, wanted):
+        return False
+    is_unsure = may_be_misnamed_python(file.name) and "/" not in file.name
+    return mentions.has_words_of(stem_of(file.name)) if is_unsure else mentions.may_open(file.name)
+
+
+def _as_module(file: Entry) -> str | None:
+    return f"{stem_of(file.name)}.py" if has_python_suffix(file.name) else None
 
 
 def find_file(folder: Path, wanted: Wanted) -> Path | None:
@@ -51,6 +110,10 @@ def find_file(folder: Path, wanted: Wanted) -> Path | None:
     candidates = [source for source in places if source.defined or source.path == wanted.file]
     likeliest = [Path(places[source]) for source in choose.best(candidates)]
     return max(likeliest, key=os.path.getmtime, default=None)
+
+
+def has_work_in_a_subfolder(folder: Path, wanted: Wanted) -> bool:
+    return any(functions_in(entry, wanted) for entry in _listing(folder) if entry.children)
 
 
 def _listing(folder: Path) -> list[Entry]:

@@ -1,6 +1,7 @@
 """One student's work, as read from any source."""
 
 import hashlib
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field, replace
 
 from grader.records.notices import Notice
@@ -13,6 +14,12 @@ class Wanted:
     functions: tuple[str, ...]  # with their other accepted names
     file: str  # the starter's name
     provided: tuple[str, ...]  # the course's support modules and data files, by file name
+    originals: frozenset[bytes] = frozenset()  # their fingerprints, which tell a changed copy
+
+
+def fingerprint(content: bytes) -> bytes:
+    """The same for a file that an editor has only saved again."""
+    return hashlib.sha256(b"".join(content.removeprefix(BOM_UTF8).split())).digest()
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,14 @@ class Submission:
     layout: str = ""  # the layout plugin that read it
     origin: str = ""  # where it was read from, for staff only
     main: str = ""  # the key in `files` of the module to grade, which ends in .py
-    files: dict[str, bytes] = field(default_factory=dict)  # by safe path from the main's folder
+    files: dict[str, bytes] = field(default_factory=dict)  # by safe path
+    parts: list[str] = field(default_factory=list)  # other modules that hold graded functions
     problem: str | None = None  # why it cannot be graded: the score stays blank
     notices: list[Notice] = field(default_factory=list)
     submitted: str | None = None  # ISO 8601 from the LMS's records; may lack a zone
     late: bool = False  # the LMS's own marker
     python2: bool = False
-    digest: str = ""  # of `main`, `files` and `problem`
+    digest: str = ""  # of all that is graded, and of `problem`
     read_as: str = ""  # `student` as it was read, before `merge` made it unique
     given_id: str = ""  # what the source calls the student, to look up in a gradebook
     email: str = ""
@@ -56,6 +64,7 @@ def with_digest(submission: Submission) -> Submission:
     """The submission with the digest of what is graded, by which a change is noticed."""
     sizes = [(path, len(data)) for path, data in sorted(submission.files.items())]
     digest = hashlib.sha256(ascii((submission.main, submission.problem, sizes)).encode())
+    digest.update("".join(submission.parts).encode(errors="replace"))
     for path, _ in sizes:
         digest.update(submission.files[path])
     return replace(submission, digest=digest.hexdigest())

@@ -33,8 +33,8 @@ def _parser() -> ArgumentParser:
 
     _add_grade(verb("grade", "grade:grade", "grade a class"))
 
-    check = verb("check", "check:check", "check one file")
-    check.add_argument("file", type=Path)
+    check = verb("check", "check:check", "check one file or folder")
+    check.add_argument("file", type=Path, metavar="PATH")
     add_options(check)
     _add_running(check)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.course.handins.single import read_file
+from grader.course.handins.single import read_own_work
 from grader.course.submission_result import grade_submission, wanted_by, with_identity
 from grader.doors import terminal
 from grader.doors.terminal import say
@@ -28,14 +28,18 @@ _POLL_SECONDS = 0.2
 
 
 def check_file(
-    engine: Engine, path: Path, only: list[str] | None = None, python2: bool = False
+    engine: Engine,
+    path: Path,
+    only: list[str] | None = None,
+    python2: bool = False,
+    with_other_parts: bool = False,
 ) -> Result:
     suite = engine.suite
     names = suite.settings.accepted_names
     for name in only or ():
         if name not in names:
             raise Fault(f"This lab has no function {name}. {suggest(name, suite.parts)}")
-    submission = replace(read_file(path, wanted_by(suite)), python2=python2)
+    submission = replace(read_own_work(path, wanted_by(suite), with_other_parts), python2=python2)
     result = grade_submission(
         engine, submission, alone=True, only=[names[name] for name in only or ()]
     )
@@ -43,17 +47,18 @@ def check_file(
     if only:
         result["max_score"] = sum(function["max_score"] for function in result["functions"])
     rule = suite.settings.file_pattern
-    if rule and not re.fullmatch(rule, path.name):
+    if rule and not re.fullmatch(rule, path.name if path.is_file() else Path(submission.main).name):
         example = suite.settings.file_example or rule
         advice = f"Before you hand it in, name your file like {example}."
         result = with_notices(result, [for_student("file-name", advice)])
     return result
 
 
-def run(engine: Engine, path: Path, options: Namespace) -> int:
+def run(engine: Engine, path: Path, options: Namespace, with_other_parts: bool = False) -> int:
+    python2 = bool(vars(options).get("python2"))
     while True:
         saved = _last_saved(path)
-        result = check_file(engine, path, options.only, bool(vars(options).get("python2")))
+        result = check_file(engine, path, options.only, python2, with_other_parts)
         _present(engine.suite, path, result, options)
         if not options.watch:
             return int(
@@ -66,23 +71,29 @@ def run(engine: Engine, path: Path, options: Namespace) -> int:
         time.sleep(_POLL_SECONDS / 4)
 
 
+def folder_of(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
+
+
 def _last_saved(path: Path) -> dict[str, float]:
     try:
-        with os.scandir(path.parent) as entries:
-            watched = (e for e in entries if e.name.endswith(".py") or e.name == path.name)
+        with os.scandir(folder_of(path)) as entries:
+            watched = (
+                e for e in entries if e.name.endswith((".py", ".ipynb")) or e.name == path.name
+            )
             return {e.name: e.stat().st_mtime for e in watched if e.name != DEBUG_SCRIPT}
     except OSError:
         return {}
 
 
 def _present(suite: Suite, path: Path, result: Result, options: Namespace) -> None:
-    lines = [f"Checking {one_line(path.name)}: {suite.title}", ""]
+    lines = [f"Checking {one_line(path.name or str(path))}: {suite.title}", ""]
     lines += [terminal.summary(result, terminal.has_colour()), ""]
     if suite.practice and result["functions"] and not first_to_fix(result):
         lines.append("All these practice cases pass. Grading uses other cases of the same kinds.")
     if options.debug:
         lines.append(_write_debug_script(path, result))
-    if report := options.report or (path.with_name(REPORT) if options.open else None):
+    if report := options.report or (folder_of(path) / REPORT if options.open else None):
         from grader.doors.pages.rendering import Pages
 
         result["report"] = str(report)
@@ -106,7 +117,7 @@ def _write_debug_script(path: Path, result: Result) -> str:
     examples = (f["example"] for f in (first, *result["functions"]) if f and f["example"])
     if (example := next(examples, None)) is None:
         return "There is no failing call to debug."
-    script = path.with_name(DEBUG_SCRIPT)
+    script = folder_of(path) / DEBUG_SCRIPT
     if script.exists() and not script.read_bytes().startswith(_DEBUG_HEADER.encode()):
         raise Fault(f"{script} is your own file. Rename it, so that the failing call can go there.")
     write_atomically(script, (_DEBUG_HEADER + example["snippet"]).encode())

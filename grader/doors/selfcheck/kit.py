@@ -5,7 +5,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.course.handins.single import find_file
+from grader.course.handins.single import find_file, has_work_in_a_subfolder
 from grader.course.submission_result import wanted_by
 from grader.doors.selfcheck import checking
 from grader.doors.selfcheck.options import add_options, exit_status
@@ -20,7 +20,9 @@ SUITE = "practice.json"
 
 def main(kit: str, unpacked: str) -> int:
     parser = ArgumentParser("python check.pyz", description="Checks your lab on practice cases.")
-    parser.add_argument("file", nargs="?", type=Path, help="default: your lab file in this folder")
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="a file or folder; by default, your lab in this folder"
+    )
     add_options(parser)
     options = parser.parse_args()
     suite = Suite.from_json(Path(unpacked, SUITE).read_bytes())
@@ -33,12 +35,14 @@ def _check(suite: Suite, kit: Path, options: Namespace) -> int:
             raise Fault(f"This lab needs {name}, which this Python does not have. Install it.")
     wanted = wanted_by(suite)
     path = options.file or find_file(kit, wanted) or find_file(Path(), wanted)
+    if path is None and has_work_in_a_subfolder(kit, wanted):
+        path = kit
     if path is None:
         path = kit / suite.settings.file
         with open(path, "x", encoding="utf-8") as file:
             file.write(suite.starter)
         say(f"Made {path} from the starter. Write your answers there.\n", error=options.json)
-    options.report = options.report or path.with_name(checking.REPORT)
+    options.report = options.report or checking.folder_of(path) / checking.REPORT
     # It is the student's own code on the student's own machine.
     with closing(Engine(suite, UNCONFINED)) as engine:
-        return checking.run(engine, path, options)
+        return checking.run(engine, path, options, with_other_parts=options.file is None)

@@ -11,7 +11,7 @@ from grader.grading.feedback.exceptions import hint_for_skipped
 from grader.grading.feedback.excerpts import excerpts
 from grader.grading.feedback.hints import CHANGING_HELPER, Hint
 from grader.grading.feedback.reproducing import Failure
-from grader.grading.feedback.wording import parameter_names, what_happened
+from grader.grading.feedback.wording import capitalised, parameter_names, what_happened
 from grader.grading.findings import Findings
 from grader.grading.scoring import Score
 from grader.grading.student_code import Skipped, StudentCode
@@ -32,7 +32,7 @@ _STATEFUL = Hint(
 @dataclass(frozen=True)
 class Described:
     result: FunctionResult
-    lacks_a_name: bool  # it is absent or met a NameError, so a skipped statement may be why
+    raised: str | None = None  # the exception in the failure that is shown
     stopped_the_comparison: bool = False
 
 
@@ -41,11 +41,11 @@ def unwritten(part: Part, code: StudentCode, suite: Suite) -> Described:
     result = _blank(part)
     if broken := code.broken_definition(part):
         result["status"] = "failed"
-        result["summary"] = f"Line {broken.place.line}: {_cause(broken, suite.settings.limits)}"
+        where = capitalised(code.where(broken.place))
+        result["summary"] = f"{where}: {_cause(broken, suite.settings.limits)}"
         result["code"] = excerpts(code, broken.defines[0], [broken.place])
         _set_hint(result, hint_for_skipped(broken, code, suite))
-        is_name_error = isinstance(broken.cause, Raised) and broken.cause.name == "NameError"
-        return Described(result, lacks_a_name=is_name_error)
+        return Described(result)
     if part.name in code.outline.defined_twice:
         result["summary"] = "Its last definition is not written yet."
     elif any(map(code.has_empty_body, part.names)):
@@ -53,7 +53,7 @@ def unwritten(part: Part, code: StudentCode, suite: Suite) -> Described:
     else:
         result["summary"] = "No function has this name."
     _set_hint(result, hint_for_absence(part, code, suite))
-    return Described(result, lacks_a_name=True)
+    return Described(result)
 
 
 def written(
@@ -74,8 +74,11 @@ def written(
     _add_broken_rules(result, evidence.broken_rules)
     if evidence.broken_rules.earn_nothing and not result["code"]:
         result["code"] = excerpts(code, evidence.callee.name, [])
-    lacks_a_name = failure is not None and failure.observed.raised("NameError")
-    return Described(result, lacks_a_name, bool(failure and evidence.judge.comparison_stops))
+    if failure is None:
+        return Described(result)
+    ending = failure.observed.ending
+    raised = ending.name if isinstance(ending, Raised) else None
+    return Described(result, raised, bool(evidence.judge.comparison_stops))
 
 
 def _cause(skipped: Skipped, limits: Limits) -> str:
@@ -89,7 +92,7 @@ def _add_failure(
     result: FunctionResult, evidence: Evidence, failure: Failure, code: StudentCode, suite: Suite
 ) -> None:
     limits, observed = suite.settings.limits, failure.observed
-    result["example"] = example(evidence, failure, code.main, limits)
+    result["example"] = example(evidence, failure, code, limits)
     result["code"] = excerpts(code, evidence.callee.name, observed.trace)
     if isinstance(observed.ending, Returned):
         result["summary"] = "It gave a wrong answer."

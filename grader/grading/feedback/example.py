@@ -1,21 +1,24 @@
 """Puts one failing call into words, with a snippet that makes it."""
 
 import json
+import posixpath
 from keyword import iskeyword
 
 from grader.grading.evidence import Evidence
 from grader.grading.feedback.differences import difference, side_by_side
 from grader.grading.feedback.reproducing import Failure
 from grader.grading.feedback.wording import parameter_names, what_happened
+from grader.grading.student_code import StudentCode
+from grader.records.cells import is_notebook
 from grader.records.observations import Observation, Raised, Returned
 from grader.records.results import Example
 from grader.records.settings import Limits
 from grader.records.showing import shorten, show
 from grader.records.suite import Part
-from grader.running.source.reader import module_name
+from grader.running.source.module_names import module_name
 
 
-def example(evidence: Evidence, failure: Failure, main_file: str, limits: Limits) -> Example:
+def example(evidence: Evidence, failure: Failure, code: StudentCode, limits: Limits) -> Example:
     part, index = evidence.part, failure.calls[-1]
     for digits in (12, 17):  # more only if it takes more to see the difference
         wanted = _expected_in_words(part, index, limits, digits)
@@ -33,7 +36,7 @@ def example(evidence: Evidence, failure: Failure, main_file: str, limits: Limits
         "difference": _difference(evidence, index, failure.observed),
         "printed": failure.observed.printed,
         "explanation": json.loads(part.cases[index].explanation),
-        "snippet": _snippet(evidence, failure.calls, main_file, wanted),
+        "snippet": _snippet(evidence, failure.calls, code, wanted),
     }
 
 
@@ -88,14 +91,23 @@ def _call(evidence: Evidence, index: int) -> str:
     return f"{evidence.callee.name}({', '.join(values)})"
 
 
-def _snippet(evidence: Evidence, calls: list[int], main_file: str, wanted: str) -> str:
+def _snippet(evidence: Evidence, calls: list[int], code: StudentCode, wanted: str) -> str:
     """Arguments stay inside the call, so that they cannot hide a global that is used by mistake."""
-    name, module = evidence.callee.name, module_name(main_file)
+    name = evidence.callee.name
+    definition = code.definition(name)
+    file = definition.file if definition else code.main
+    module = module_name(posixpath.basename(file))
     lines = list(evidence.part.imports)
-    if module.isidentifier() and not iskeyword(module):
+    if is_notebook(code.outline.texts[file]):
+        lines += ["# Run this in a new cell, after all the others.", ""]
+    elif module.isidentifier() and not iskeyword(module):
         lines += [f"from {module} import {name}", ""]
     else:
-        lines += ["import runpy", f"{name} = runpy.run_path({main_file!r})[{name!r}]", ""]
+        lines += [
+            "import runpy",
+            f"{name} = runpy.run_path({posixpath.basename(file)!r})[{name!r}]",
+            "",
+        ]
     lines += [f"{_call(evidence, earlier)}  # an earlier call" for earlier in calls[:-1]]
     arguments = _arguments(evidence, calls[-1])
     listed = "".join(f"    {value},  # {parameter}\n" for parameter, value in arguments)

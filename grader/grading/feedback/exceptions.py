@@ -4,11 +4,12 @@ import builtins
 import re
 
 from grader.grading.feedback.hints import IMPORT, PYTHON2, REASSIGNED, REFUSAL, TABS, Hint
+from grader.grading.feedback.wording import capitalised
 from grader.grading.student_code import Skipped, StudentCode
 from grader.records.observations import Raised
 from grader.records.outline import Definition
 from grader.records.suite import Suite
-from grader.running.source.reader import module_name
+from grader.running.source.module_names import module_name
 from grader.running.worker.refusals import GraderRefusal
 
 _VIEWS = "dict_keys|dict_values|dict_items|map|filter|zip"
@@ -79,8 +80,9 @@ def _of_undefined(name: str, code: StudentCode, suite: Suite) -> Hint | None:
     if failed := _failed_import(definition or code.definition("*"), code):
         return _of_import(failed.message, suite)
     if definition and definition.kind == "broken":
-        line = definition.first_line
-        return Hint("broken helper", f"{name}, from line {line}, has a syntax error. Fix that.")
+        errors = (each.place for each in code.skipped if definition.holds(each.place))
+        where = code.where(next(errors, definition.start))
+        return Hint("broken helper", f"{name} has a syntax error, on {where}. Fix that.")
     for file, text in suite.support.items():
         if not definition and re.search(rf"^(def|class) {name}\b", text, re.MULTILINE):
             return Hint(
@@ -101,10 +103,11 @@ def _of_hidden_builtin(line: str, code: StudentCode) -> Hint | None:
     for name in re.findall(r"(?<![.\w])(\w+)\(", line):
         definition = code.definition(name)
         if hasattr(builtins, name) and definition and definition.kind == "other":
+            where = capitalised(code.where(definition.start))
             return Hint(
                 REASSIGNED,
-                f"Line {definition.first_line} makes {name} a variable. That hides Python's "
-                f"{name}() in the whole file. Give the variable another name.",
+                f"{where} makes {name} a variable. That hides Python's {name}() in the whole "
+                "file. Give the variable another name.",
             )
     return None
 

@@ -1,6 +1,7 @@
 """Cuts out the part of a student's file that a report shows."""
 
 from grader.grading.student_code import StudentCode
+from grader.records.cells import cell_at
 from grader.records.outline import Definition, Place
 from grader.records.results import Code
 
@@ -30,9 +31,12 @@ def _excerpt(code: StudentCode, definition: Definition, trace: list[Place]) -> C
     first = max(definition.first_line, (marked or 0) + _LINES_AFTER_THE_MARK - _MAX_LINES)
     last = min(definition.last_line, first + _MAX_LINES - 1)
     lines = code.lines(definition.file)[first - 1 : last]
+    cell = cell_at(code.outline.texts[definition.file], first)
+    above = cell.first_line - 1 if cell else 0
     return {
         "file": definition.file,
-        "first_line": first,
+        "cell": cell.number if cell else None,
+        "first_line": first - above,
         "text": "\n".join(line[:_MAX_LINE] for line in lines),
-        "marked_line": marked,
+        "marked_line": marked and marked - above,
     }

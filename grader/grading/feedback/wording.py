@@ -52,3 +52,8 @@ def what_happened(observed: Observation, limits: Limits, digits: int = 12) -> st
 
 def parameter_names(part: Part, positions: Container[int]) -> str:
     return " and ".join(name for at, name in enumerate(part.parameters) if at in positions)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves a file's name as it is."""
+    return text[:1].upper() + text[1:]

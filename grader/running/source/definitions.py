@@ -9,7 +9,7 @@ import re
 from collections.abc import Container
 from types import CodeType
 
-from grader.records.outline import Definition
+from grader.records.outline import Definition, Place
 from grader.running.source import references, shapes
 from grader.running.source.shapes import FunctionNode
 
@@ -24,7 +24,7 @@ class Definitions:
         self.starter_bodies = starter_bodies
         self.has_rules = has_rules
         self.by_name: dict[str, Definition] = {}
-        self.defined_twice: dict[str, list[int]] = {}
+        self.defined_twice: dict[str, list[Place]] = {}
 
     def add(self, file: str, statement: ast.stmt, code: CodeType, uses: set[str]) -> None:
         definition = Definition(
@@ -83,15 +83,13 @@ class Definitions:
             return
         is_function = definition.kind not in _NOT_FUNCTIONS
         if earlier.file != definition.file:
-            if self._outranks_other_files(earlier):
+            # The main file is read first, and its own function outranks another file's.
+            if earlier.kind in ("function", "broken"):
                 return
         elif name in self.graded and is_function and earlier.kind not in _NOT_FUNCTIONS:
-            self.defined_twice.setdefault(name, [earlier.first_line]).append(definition.first_line)
+            self.defined_twice.setdefault(name, [earlier.start]).append(definition.start)
         if is_function or earlier.kind in ("stub", "broken"):
             self.by_name[name] = definition
-        elif name == "*":  # the last one's line decides which stubs it replaces
-            self.by_name[name] = definition
-            self._extend(name, earlier)
         else:  # it may only wrap or add to the earlier one, as `f = cache(f)` does
             self.by_name[name] = earlier._replace(same_as=definition.same_as)
             self._extend(name, definition)
@@ -102,13 +100,6 @@ class Definitions:
                 uses=tuple(sorted({*kept.uses, *more.uses})),
                 touches=tuple(sorted({*kept.touches, *more.touches})),
             )
-
-    def _outranks_other_files(self, definition: Definition) -> bool:
-        """The main file is read first. Its function counts, unless `import *` replaces a stub."""
-        star = self.by_name.get("*")
-        if definition.kind == "stub" and star and star.first_line > definition.first_line:
-            return False
-        return definition.kind not in _NOT_FUNCTIONS
 
     def _is_stub(self, function: FunctionNode) -> bool:
         """Whether it does nothing, or only what the starter's version does."""

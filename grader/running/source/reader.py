@@ -5,15 +5,20 @@ import __future__
 import ast
 import binascii
 import marshal
+import posixpath
 import re
 from collections.abc import Iterator
 from importlib.util import decode_source
 from types import CodeType
+from typing import NamedTuple
 
 from grader.records.outline import FailedStatement, Outline, Place, Statement
+from grader.records.work import Work
 from grader.running.source import references
 from grader.running.source.definitions import Definitions
-from grader.running.source.recovery import PARSE_ERRORS, Piece, recover
+from grader.running.source.module_names import AbsoluteImports, importable
+from grader.running.source.notebooks import NotebookParser, is_from_a_notebook
+from grader.running.source.recovery import PARSE_ERRORS, Parsed, recover
 from grader.running.source.shapes import (
     body_of,
     is_main_guard,
@@ -23,24 +28,36 @@ from grader.running.source.shapes import (
 )
 from grader.running.worker.protocol import Setup
 
-# For each file, each statement's number, its code (None if it is broken) and what it defines.
-# These are bare tuples because `marshal` takes no others.
-Compiled = dict[str, list[tuple[int, CodeType | None, tuple[str, ...]]]]
+_RELATIVE_IMPORT = re.compile(r"\bfrom[ \t]+\.")
+_MAY_BIND = re.compile(r"(\w+)\s*(?:=(?!=)|,|\[|\.)|\b(?:def|class|import|as)\s+(\w+)")
+
+
+class Compiled(NamedTuple):
+    """All that a later worker needs in order to run the files."""
+
+    # For each file, each statement's number, its code (None if it is broken) and what it defines.
+    # These are bare tuples because `marshal` takes no others.
+    statements: dict[str, list[tuple[int, CodeType | None, tuple[str, ...]]]]
+    needs_ipython: bool
+
+    def as_text(self) -> str:
+        return binascii.b2a_base64(marshal.dumps(tuple(self))).decode()
+
+    @staticmethod
+    def from_text(text: str) -> "Compiled":
+        return Compiled(*marshal.loads(binascii.a2b_base64(text)))
 
 
 class Undecodable(Exception):
     """Python cannot turn the file into text."""
 
 
-def module_name(file: str) -> str:
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
 class Lab:
     """What reading needs to know of the exercise. It is worked out once, before any fork."""
 
     def __init__(self, setup: Setup) -> None:
-        self.graded = {name for target in setup.targets.values() for name in target.names}
+        self.accepted_names = [target.names for target in setup.targets.values()]
+        self.graded = {name for names in self.accepted_names for name in names}
         self.has_rules = setup.has_rules
         self.starter_bodies = {
             node.name: body_of(node)
@@ -50,39 +67,64 @@ class Lab:
 
 
 class Reader:
-    def __init__(self, lab: Lab, python2: bool) -> None:
+    def __init__(self, lab: Lab, work: Work) -> None:
         self.lab = lab
-        self.python2 = python2
+        self.work = work
+        self.files = dict(work.files)  # a notebook's cells can write more
+        self.wanted = [work.main, *work.parts]
         self.texts: dict[str, str] = {}
-        self.compiled: Compiled = {}
+        self.compiled = Compiled({}, needs_ipython=False)
         self.statements: list[Statement] = []
         self.syntax_errors: list[FailedStatement] = []
+        self.not_run: list[Place] = []
         self.definitions = Definitions(lab.graded, lab.starter_bodies, lab.has_rules)
         self.mentioned: set[str] = set()  # any of these may be a module of the student's
 
-    def read(self, main: str, files: dict[str, bytes]) -> Outline:
-        """Reads the main file, and then whichever of the others it may import."""
-        file: str | None = main
-        while file:
-            self._read_file(file, _decode(file, files[file]))
-            file = next(filter(self._may_be_imported, files), None)
+    def read(self) -> Outline:
+        """Reads the main file, the lab's other parts, and whatever those may import."""
+        self._read_file(self.work.main)
+        in_main = dict(self.definitions.by_name)
+        while file := next((each for each in self._needed() if each not in self.texts), None):
+            self._read_file(file)
+        for names in self.lab.accepted_names:
+            if all(name not in in_main or in_main[name].kind == "stub" for name in names):
+                self._import_into_main(names)
         return Outline(
             self.texts,
             self.definitions.by_name,
             self.definitions.defined_twice,
             self.syntax_errors,
+            self.not_run,
             self.statements,
-            binascii.b2a_base64(marshal.dumps(self.compiled)).decode(),
+            self.compiled.as_text(),
         )
 
-    def _may_be_imported(self, file: str) -> bool:
-        is_new = file.endswith(".py") and file not in self.compiled
-        return is_new and module_name(file).split(".")[0] in self.mentioned
+    def _needed(self) -> Iterator[str]:
+        for name, file in importable(self.work.main, self.files).items():
+            if name.partition(".")[0] in self.mentioned:
+                yield file
+        yield from self.wanted
 
-    def _read_file(self, file: str, text: str) -> None:
-        self.texts[file], self.compiled[file] = text, []
+    def _import_into_main(self, names: list[str]) -> None:
+        """A graded function that is written in another module counts, as if it were imported."""
+        main = self.work.main
+        for name in names:
+            definition = self.definitions.by_name.get(name)
+            if definition and definition.file != main and definition.kind in ("function", "other"):
+                modules = importable(main, self.texts).items()
+                module = min((each for each, file in modules if file == definition.file), key=len)
+                node = ast.ImportFrom(module, [ast.alias(name)], 0)
+                code = compile(ast.fix_missing_locations(ast.Module([node], [])), main, "exec")
+                self._add(main, Statement(Place(main, 1), (), (name,), ()), code)
+
+    def _read_file(self, file: str) -> None:
+        text = self.texts[file] = _decode(file, self.files[file])
+        self.compiled.statements[file] = []
         flags = 0
-        for node in self._parse(text):
+        if is_from_a_notebook(text):
+            self.compiled = self.compiled._replace(needs_ipython=True)
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        for node in self._parse(file, text):
             if isinstance(node, tuple):
                 piece, error = node
                 lines = piece.first_line, piece.last_line
@@ -97,41 +139,60 @@ class Reader:
             if not is_main_guard(node):
                 self._add_compiled(file, node, code)
 
-    def _add_compiled(self, file: str, node: ast.stmt, code: CodeType) -> None:
-        uses = references.names_used(code)
-        binds = any(references.names_bound(node))
-        place = Place(file, span_of(node)[0])
-        self._add(Statement(place, name_defined_by(node), binds, tuple(sorted(uses))), code)
-        self.definitions.add(file, node, code, uses)
-        self.mentioned.update(name.split(".")[0] for name in references.names_mentioned(code))
+    def _parse(self, file: str, text: str) -> Iterator[Parsed]:
+        has_relative_imports = _RELATIVE_IMPORT.search(text)
+        for node in self._parse_in_its_dialect(file, text):
+            if isinstance(node, tuple):
+                yield node
+            elif has_relative_imports:
+                rewriter = AbsoluteImports(file, importable(self.work.main, self.files))
+                yield from one_import_each(rewriter.visit(node))
+            else:
+                yield from one_import_each(node)
 
-    def _parse(self, text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
-        if self.python2:
+    def _parse_in_its_dialect(self, file: str, text: str) -> Iterator[Parsed]:
+        parse_python = recover
+        if self.work.python2:
             from grader.running.source.python2 import statements
 
-            nodes = statements(text)
-        else:
-            nodes = recover(text)
-        for node in nodes:
-            yield from [node] if isinstance(node, tuple) else one_import_each(node)
+            parse_python = statements
+        if not is_from_a_notebook(text):
+            yield from parse_python(text)
+            return
+        parser = NotebookParser(parse_python)
+        yield from parser.parse(text)
+        self.not_run += (Place(file, line) for line in parser.not_run)
+        for name, source in parser.written_modules.items():
+            path = posixpath.join(posixpath.dirname(self.work.main), name)
+            self.files[path] = source.encode(errors="replace")
+            self.wanted.append(path)
 
-    def _add(self, statement: Statement, code: CodeType | None) -> None:
-        self.compiled[statement.place.file].append((len(self.statements), code, statement.defines))
-        self.statements.append(statement)
+    def _add_compiled(self, file: str, node: ast.stmt, code: CodeType) -> None:
+        uses = references.names_used(code)
+        binds = tuple(sorted(set(references.names_bound(node))))
+        place = Place(file, span_of(node)[0])
+        self._add(file, Statement(place, name_defined_by(node), binds, tuple(sorted(uses))), code)
+        self.definitions.add(file, node, code, uses)
+        self.mentioned.update(name.split(".")[0] for name in references.names_mentioned(code))
 
     def _add_broken(
         self, file: str, lines: tuple[int, int], defines: tuple[str, ...], error: Exception
     ) -> None:
         first, last = lines
-        self._add(Statement(Place(file, first), defines, binds=True, uses=()), None)
+        text = "\n".join(self.texts[file].split("\n")[first - 1 : last])
+        binds = defines or tuple(sorted({a or b for a, b in _MAY_BIND.findall(text)}))
+        self._add(file, Statement(Place(file, first), defines, binds, uses=()), None)
         line = max(first, min(last, getattr(error, "lineno", None) or first))
         message = str(getattr(error, "msg", error))[:300]
         self.syntax_errors.append(
             FailedStatement(Place(file, line), defines, type(error).__name__, message)
         )
-        text = "\n".join(self.texts[file].split("\n")[first - 1 : last])
         for name in defines:
             self.definitions.add_broken(name, file, lines, text)
+
+    def _add(self, file: str, statement: Statement, code: CodeType | None) -> None:
+        self.compiled.statements[file].append((len(self.statements), code, statement.defines))
+        self.statements.append(statement)
 
 
 def _decode(file: str, source: bytes) -> str:

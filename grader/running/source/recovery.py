@@ -45,6 +45,10 @@ class Piece:
         return ast.parse("\n" * (self.first_line - 1) + self.text).body
 
 
+# A statement, or in its place the lines that do not parse and why.
+Parsed = ast.stmt | tuple[Piece, Exception]
+
+
 def pieces(text: str) -> list[Piece]:
     lines, code = _lines(text), _lines(_blanked(text))
     starts = sorted({0, *_starts(code)})
@@ -54,7 +58,7 @@ def pieces(text: str) -> list[Piece]:
     ]
 
 
-def recover(text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
+def recover(text: str) -> Iterator[Parsed]:
     """Each top-level statement in order, or in its place the piece that does not parse."""
     try:
         yield from ast.parse(text).body
@@ -63,7 +67,7 @@ def recover(text: str) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
             yield from _recover_piece(piece)
 
 
-def _recover_piece(piece: Piece) -> Iterator[ast.stmt | tuple[Piece, Exception]]:
+def _recover_piece(piece: Piece) -> Iterator[Parsed]:
     try:
         yield from piece.parse()
     except PARSE_ERRORS as error:

@@ -4,7 +4,7 @@ import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
-from grader.running.source.reader import module_name
+from grader.running.source.module_names import module_name
 
 
 class Libraries:

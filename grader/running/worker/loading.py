@@ -5,12 +5,13 @@ import os
 import random
 import sys
 from collections.abc import Container
+from importlib import import_module
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from grader.records.outline import FailedStatement, Place
-from grader.running.source.reader import Compiled as Compiled
-from grader.running.source.reader import module_name
+from grader.running.source.module_names import importable, module_name
+from grader.running.source.reader import Compiled
 from grader.running.worker.interpreter import message_of, trace_of
 from grader.running.worker.protocol import BETWEEN_CALLS
 from grader.running.worker.stand_ins import StandIns
@@ -18,6 +19,7 @@ from grader.running.worker.stand_ins import StandIns
 globals()["__builtins__"] = dict(vars(builtins))
 
 _MAX_FAILURES = 100
+_COROUTINE = 0x80  # `inspect.CO_COROUTINE`, which is slow to import
 # Never an exercise's seed, so that a solution which depends on chance cannot pass by luck.
 _SEED = "students"
 
@@ -31,12 +33,18 @@ class StudentModules:
     def __init__(
         self, main: str, compiled: Compiled, status: memoryview, extra_globals: dict[str, object]
     ) -> None:
-        self.compiled = compiled
+        self.compiled = compiled.statements
         self.status = status
         self.extra_globals = extra_globals
-        self.files = {module_name(file): file for file in compiled if file != main}
+        self.main = _name_for_main(os.path.basename(main))
+        self.files = {
+            name: file
+            for name, file in importable(main, self.compiled).items()
+            if file != main or name != module_name(os.path.basename(main))
+        }
+        self.root = os.getcwd()
+        self.folder = os.path.join(self.root, os.path.dirname(main))
         self.packages = {parent for name in self.files for parent in _parents(name)}
-        self.main = _name_for_main(main)
         self.files[self.main] = main
         self.names = {*self.files, *self.packages}
         self.failures: list[FailedStatement] = []
@@ -48,6 +56,7 @@ class StudentModules:
         self.skip, self.stand_ins, self.failures = skip, stand_ins, []
         for name in self.names:
             sys.modules.pop(name, None)
+        os.chdir(self.folder)
         random.seed(_SEED)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(0)
@@ -71,7 +80,10 @@ class StudentModules:
         namespace, file = vars(module), self.files.get(module.__name__)
         if file is None:  # a folder with no __init__.py
             return
-        namespace.update(self.extra_globals, __file__=os.path.abspath(file))
+        namespace.update(
+            self.extra_globals, __file__=os.path.normpath(os.path.join(self.root, file))
+        )
+        namespace["__builtins__"] = vars(builtins)  # or `exec` would hand over our private copy
         has_stand_ins = module.__name__ == self.main and self.stand_ins.functions
         importer_position = self.status[0]
         if has_stand_ins:
@@ -82,7 +94,7 @@ class StudentModules:
             has_run = False
             if code is not None and number not in self.skip:
                 try:
-                    exec(code, namespace)
+                    _execute(code, namespace)
                     has_run = True
                 except BaseException as error:
                     self._note_failure(error, file, defines)
@@ -104,6 +116,13 @@ class StudentModules:
             self.failures.append(
                 FailedStatement(place, defines, type(error).__name__, message_of(error))
             )
+
+
+def _execute(code: CodeType, namespace: dict[str, object]) -> None:
+    if code.co_flags & _COROUTINE:  # a notebook may `await` at the top level
+        import_module("asyncio").run(eval(code, namespace))
+    else:
+        exec(code, namespace)
 
 
 def _name_for_main(file: str) -> str:

@@ -1,8 +1,6 @@
 """One worker's life: it answers requests about one student until it is killed."""
 
-import binascii
 import builtins
-import marshal
 import os
 import pickle
 from collections.abc import Callable
@@ -12,10 +10,10 @@ from typing import cast
 
 from grader.records.outline import Loaded, Place
 from grader.records.plain import Json
-from grader.running.source.reader import Lab, Reader, Undecodable
-from grader.running.worker import refusals
+from grader.running.source.reader import Compiled, Lab, Reader, Undecodable
+from grader.running.worker import ipython, refusals
 from grader.running.worker.interpreter import Interpreter, in_full, message_of, trace_of
-from grader.running.worker.loading import Compiled, StudentModules
+from grader.running.worker.loading import StudentModules
 from grader.running.worker.printing import Printed
 from grader.running.worker.probe import breaches
 from grader.running.worker.protocol import (
@@ -97,14 +95,14 @@ class Session:
             case Read():
                 self._read(request)
             case Restore(main, compiled, python2):
-                self._hold(main, marshal.loads(binascii.a2b_base64(compiled)), python2)
+                self._hold(main, Compiled.from_text(compiled), python2)
             case Probe(secrets, canary, port):
                 self.reply(breaches(secrets, canary, port))
 
     def _read(self, request: Read) -> None:
-        reader, work = Reader(self.lab, request.work.python2), request.work
+        reader, work = Reader(self.lab, request.work), request.work
         try:
-            self.reply(reader.read(work.main, work.files))
+            self.reply(reader.read())
         except Undecodable as error:
             self.reply(str(error))
         self._hold(work.main, reader.compiled, work.python2)
@@ -115,6 +113,8 @@ class Session:
             from grader.running.source.python2 import BUILTINS
 
             extra_globals.update(BUILTINS)
+        if compiled.needs_ipython:
+            ipython.provide(has_real_ipython="IPython" in self.setup.libraries)
         self.modules = StudentModules(main, compiled, self.status, extra_globals)
         refusals.install(self.setup.policy)
 

@@ -1,0 +1,153 @@
+"""Which of the files handed in go along with the main one."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.course.handins import limits
+from grader.course.handins.entries import Entry
+from grader.course.handins.limits import RefusedFile
+from grader.course.handins.neighbours import imported_paths
+from grader.course.handins.python_files import PythonFile, safe_path
+from grader.records.notices import Notice, for_both
+
+# No dots in folders, so that a folder never shares its name with a file.
+KEEPABLE = re.compile(r"([^./]{1,100}/){0,12}[^/]{1,200}")
+_LISTS_FOLDERS = re.compile(rb"\b(listdir|scandir|iterdir|r?glob|walk)\b")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+
+
+@dataclass(frozen=True)
+class Kept:
+    """By path from the lowest folder that holds all that the lab needs."""
+
+    main: str
+    parts: list[str]
+    files: dict[str, bytes]
+    notices: list[Notice]
+
+
+class Mentions:
+    """Which files some code may open. It may build their names, so any piece of one will do."""
+
+    def __init__(self, modules: list[PythonFile]) -> None:
+        self.text = b"\n".join(module.data for module in modules).lower()
+        self.words = set(_WORD.findall(self.text))
+        self.lists_folders = bool(_LISTS_FOLDERS.search(self.text))
+
+    def names(self, path: str) -> bool:
+        return posixpath.basename(path).lower().encode() in self.text
+
+    def has_words_of(self, name: str) -> bool:
+        words = _WORD.findall(name.lower().encode())
+        return bool(words) and self.words.issuperset(words)
+
+    def may_open(self, path: str) -> bool:
+        stem, suffix = posixpath.splitext(posixpath.basename(path))
+        has_suffix = bool(suffix) and suffix.lower().encode() in self.text
+        return self.lists_folders or has_suffix or self.has_words_of(stem)
+
+
+def keep(
+    main: PythonFile, parts: list[PythonFile], modules: list[PythonFile], others: list[Entry]
+) -> Kept:
+    """`parts` hold graded functions that `main` lacks. `others` are not Python."""
+    # A real tools.py comes last, so that it wins over a tools.py.txt or a tools.ipynb.
+    in_order = sorted(modules, key=lambda module: module.path.endswith(".py"))
+    by_path = {module.module_path: module for module in (*in_order, *parts, main)}
+    used, root = _used_modules([main, *parts], by_path)
+    mentions = Mentions(used)
+    near = [file for file in others if file.name.startswith(root)]
+    root = _common_folder(
+        [root, *(file.name for file in _named_only_outside(near, others, mentions))]
+    )
+
+    def relative(path: str) -> str:
+        return safe_path(path.removeprefix(root))
+
+    files = {relative(main.module_path): main.data}
+    notices = []
+    for path, module in by_path.items():
+        if path.startswith(root) and KEEPABLE.fullmatch(relative(path)):
+            files.setdefault(relative(path), module.data)
+        elif module in used and module is not main:
+            text = f"{module.path} was left out: a folder's name has a dot, or it lies too deep."
+            notices += for_both("module-left-out", text)
+    room = limits.KEPT_BYTES - sum(map(len, files.values()))
+    limits.check_size("The code", limits.KEPT_BYTES - room, limits.KEPT_BYTES)
+    wanted = [
+        file for file in others if file.name.startswith(root) and mentions.may_open(file.name)
+    ]
+    for file in sorted(wanted, key=lambda file: not mentions.names(file.name)):
+        try:
+            content = _data(file, relative(file.name), room)
+        except RefusedFile as error:
+            if mentions.names(file.name):
+                notices += for_both("data-left-out", f"{error} The code seems to need it.")
+            continue
+        for path in _places_for(file.name, main.folder):
+            files.setdefault(relative(path), content)
+            room -= len(content)
+    kept_parts = [relative(part.module_path) for part in parts]
+    return Kept(relative(main.module_path), [x for x in kept_parts if x in files], files, notices)
+
+
+def _used_modules(
+    start: list[PythonFile], by_path: dict[str, PythonFile]
+) -> tuple[list[PythonFile], str]:
+    """These and all that they import, and the lowest folder from which those imports work."""
+    used, roots = list(start), [module.folder for module in start]
+    folders = _folders_up_from(start[0].folder)
+    for module in used:
+        for path, is_relative in imported_paths(module):
+            tried = [""] if is_relative else folders  # a relative import has its whole path
+            folder = next((each for each in tried if each + path in by_path), None)
+            if folder is None:
+                continue
+            found = by_path[folder + path]
+            roots.append(found.folder if is_relative else folder)
+            if found not in used:
+                used.append(found)
+    return used, _common_folder(roots)
+
+
+def _named_only_outside(
+    near: list[Entry], everything: list[Entry], mentions: Mentions
+) -> list[Entry]:
+    near_names = {posixpath.basename(file.name) for file in near}
+    return [
+        file
+        for file in everything
+        if posixpath.basename(file.name) not in near_names and mentions.names(file.name)
+    ]
+
+
+def _data(file: Entry, path: str, room: int) -> bytes:
+    if not KEEPABLE.fullmatch(path):
+        raise RefusedFile(f"{file.name} has a dot in a folder's name, or lies too deep.")
+    content = file.read(limits.DATA_BYTES) if room > 0 else None
+    if content is None or len(content) > room:
+        raise RefusedFile(
+            f"{file.name} is past the limit of {limits.KEPT_BYTES // limits.MB} MB in all."
+        )
+    return content
+
+
+def _places_for(path: str, main_folder: str) -> Iterator[str]:
+    """Where it is, and where code that was run from a higher folder will now look for it."""
+    yield path
+    if not path.startswith(main_folder):
+        above = next(each for each in _folders_up_from(main_folder) if path.startswith(each))
+        yield main_folder + path.removeprefix(above)
+
+
+def _folders_up_from(folder: str) -> list[str]:
+    """Each ends in a slash, except the top one, which is empty."""
+    ends = [at + 1 for at, character in enumerate(folder) if character == "/"]
+    return [folder[:end] for end in reversed([0, *ends])]
+
+
+def _common_folder(paths: list[str]) -> str:
+    shared = posixpath.commonprefix(paths)
+    return shared[: shared.rfind("/") + 1]
