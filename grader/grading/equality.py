@@ -3,13 +3,26 @@
 import cmath
 from fractions import Fraction
 
-from grader.records.values import Array, Instance, Items, Number, Pairs, Value, Written, is_number
+from grader.records.values import (
+    Array,
+    Extended,
+    Instance,
+    Items,
+    Number,
+    Pairs,
+    Value,
+    Written,
+    is_number,
+    plain_part,
+)
 
 # Matching items in any order is quadratic, so past this size only the sorted order is tried.
 _MAX_UNORDERED = 300
 
 
 def same(expected: Value, actual: Value, tolerance: float) -> bool:
+    if type(expected) is Extended or type(actual) is Extended:
+        return _same_with_attributes(expected, actual, tolerance)
     if isinstance(expected, str):  # the commonest, as keys
         return expected == actual
     if is_number(expected):
@@ -28,6 +41,15 @@ def same(expected: Value, actual: Value, tolerance: float) -> bool:
         case ((bytes() | Written() | None), _):
             return expected == actual
     return False
+
+
+def _same_with_attributes(expected: Value, actual: Value, tolerance: float) -> bool:
+    """Attributes count where both are of one class. Otherwise the task is the plain value."""
+    match expected, actual:
+        case Extended(_, Instance(name) as wanted), Extended(_, Instance(other) as got):
+            if name == other and not same(wanted, got, tolerance):
+                return False
+    return same(plain_part(expected), plain_part(actual), tolerance)
 
 
 def _close(expected: Number, actual: Number, tolerance: float) -> bool:
@@ -52,7 +74,8 @@ def _close_to_whole(expected: int, actual: Number, tolerance: float) -> bool:
     """A whole number that is one off is wrong, however large it is. So no float takes part."""
     if isinstance(actual, int) or (not isinstance(actual, Fraction) and not cmath.isfinite(actual)):
         return False
-    return abs(Fraction(actual.real) - expected) <= tolerance and abs(actual.imag) <= tolerance
+    gap = abs(Fraction(actual.real) - expected) + abs(Fraction(actual.imag))
+    return gap <= tolerance or (gap < 1 and gap <= Fraction(tolerance) * abs(expected))
 
 
 def _same_pairs(expected: Pairs, actual: Pairs, tolerance: float) -> bool:

@@ -41,20 +41,28 @@ class HelperGraph:
     def stand_ins(self, name: str, faulty: set[str], everywhere: bool) -> tuple[StandIn, ...]:
         """For the faulty helpers that it meets first. What lies behind those is never reached.
 
-        `everywhere` also replaces the function or method that a helper is only a name for.
+        `everywhere` also replaces the function or method that a helper is only a name for, and has
+        the stand-in raise and return the student's own classes, which its callers look for.
         """
         usable = {helper for helper in faulty if self._may_stand_in(helper, name)}
         met = self._helpers_of(name, stop_at=usable) & usable
         names = {**self.part_behind, **self.part_named} if everywhere else self.part_named
-        return tuple(self._stand_in(part, theirs) for theirs, part in names.items() if part in met)
+        return tuple(
+            self._stand_in(part, theirs, everywhere)
+            for theirs, part in names.items()
+            if part in met
+        )
 
-    def _stand_in(self, helper: str, their_name: str) -> StandIn:
+    def _stand_in(self, helper: str, their_name: str, their_classes: bool) -> StandIn:
         part, definition = self.parts[helper], self.code.definition(their_name)
         if definition and definition.parameters is None and definition.same_as:
             definition = self.code.definition(definition.same_as)
         theirs = (definition and definition.parameters) or part.parameters
         assert part.reference
-        return StandIn(helper, part.reference.source, their_name, tuple(theirs))
+        classes = [
+            name for name in part.reference.classes if their_classes and self.code.definition(name)
+        ]
+        return StandIn(helper, part.reference.source, their_name, tuple(theirs), tuple(classes))
 
     def _own_function_behind(self, name: str) -> str | None:
         definition = self.code.definition(name)

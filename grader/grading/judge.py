@@ -104,10 +104,20 @@ class Judge:
     def _same_changes(self, one: Observation, other: Observation) -> bool:
         if self.part.settings.mutation == "note":
             return True
-        return one.changed.keys() == other.changed.keys() and all(
-            same(value, other.changed[position], self.tolerance)
-            for position, value in one.changed.items()
-        )
+        if (
+            self.part.settings.mutation == "forbidden"
+            and one.changed.keys() != other.changed.keys()
+        ):
+            return False
+        # It is how an argument ends up that counts: 5.0 in place of 5 may be a change, or none.
+        for position, change in (other.changed | one.changed).items():
+            first, second = (
+                each.changed[position].after if position in each.changed else change.before
+                for each in (one, other)
+            )
+            if not same(first, second, self.tolerance):
+                return False
+        return True
 
 
 def _returned_values(part: Part, observations: Mapping[int, Observation]) -> dict[int, Value]:

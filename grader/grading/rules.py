@@ -38,12 +38,14 @@ def broken_rules(
 def _possible_uses(name: str, code: StudentCode) -> set[str]:
     reached = code.reach(name, all_methods=True)
     definitions = filter(None, map(code.definition, {name, "*", *reached}))
-    return reached.union(*(definition.touches for definition in definitions))
+    possible = reached.union(*(definition.touches for definition in definitions))
+    if code.definition("*"):  # any name may then be a module's
+        possible |= {f".{name}" for name in possible}
+    return possible
 
 
 def _seen_uses(uses: Uses, settings: Settings, code: StudentCode) -> set[str]:
-    # The student's own `.sort` is not the banned one.
-    seen = {each for each in uses.touched if not (each[:1] == "." and code.definition(each))}
+    seen = {*uses.touched, *(each for each in uses.unsure if not code.definition(each))}
     seen.update(settings.accepted_names.keys() & uses.globals)
     for name in uses.globals:  # a constant, such as `pi`, does not know where it came from
         definition = code.definition(name)
@@ -71,7 +73,7 @@ def _is_among(thing: str, used: set[str]) -> bool:
     module, dot, attribute = thing.rpartition(".")
     if not dot:
         return thing in used or f"import {thing}" in used
-    if not module:
+    if not module or thing in used:
         return thing in used
     is_imported = f"import {module.partition('.')[0]}" in used
-    return is_imported and bool({f".{attribute}", attribute} & used)
+    return is_imported and f".{attribute}" in used

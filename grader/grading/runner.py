@@ -70,7 +70,7 @@ class Runner:
         worker = self.workers.for_calls(conditions)
         request = WatchUses(conditions.loading, callee, [check.indexes for check in checks])
         worker.ask(request, _TRACING_IS_SLOWER)
-        uses = Uses([], [], [])
+        uses = Uses([], [], [], [])
         with suppress(WorkerGone):
             for _ in checks:
                 uses = worker.receive(partial(from_plain, Uses))

@@ -91,23 +91,29 @@ class WorkGrader:
         return is_run_again and self.suite.settings.carried_credit == 1
 
     def _carry(self, name: str) -> None:
-        """Replaces as little as it can, since the student's own right code suits its callers best.
-
-        A check counts if it passes in any of these runs.
-        """
-        evidence, circle = self.evidence[name], self.graph.circle(name)
-        charged, failing = self._charged() - circle, self.failing - circle
-        choices = dict.fromkeys(
-            self.graph.stand_ins(name, replaced, everywhere)
-            for everywhere in (False, True)
-            for replaced in (charged, failing)
-        )
+        """Runs its failed checks beside stand-ins. A check counts if it passes in any such run."""
+        evidence = self.evidence[name]
+        # If no call has fitted it yet, it may be in either form.
         forms = [evidence.callee, _other_form(evidence.callee, evidence.as_submitted)]
-        for stand_ins, callee in product(filter(None, choices), filter(None, forms)):
+        for stand_ins, callee in product(self._stand_ins_to_try(name), filter(None, forms)):
             if failed := evidence.own_faults.failed:
                 evidence.conditions = self._conditions_beside(stand_ins)
                 rerun = self.runner.run_beside(evidence.conditions, evidence.judge, callee, failed)
                 evidence.beside_stand_ins = rerun
+
+    def _stand_ins_to_try(self, name: str) -> list[tuple[StandIn, ...]]:
+        """The least change first, since the student's own right code suits its callers best.
+
+        That is to replace only the helpers that are charged, and not those that are carried. Most
+        often all the choices are the same, and there is one run.
+        """
+        circle = self.graph.circle(name)  # those are for `_settle_circles`
+        choices = (
+            self.graph.stand_ins(name, replaced - circle, everywhere)
+            for everywhere in (False, True)
+            for replaced in (self._charged(), self.failing)
+        )
+        return list(dict.fromkeys(filter(None, choices)))
 
     def _settle_circles(self) -> None:
         """Functions that call each other stand in for each other only if one is then at fault.

@@ -5,7 +5,7 @@ None, booleans, floats, strings and small ints stand for themselves. All else is
     ["list" | "tuple" | "set" | "iterator", items]    ["dict", keys, values]    ["array", lists]
     ["int", hex]    ["ratio", hex, hex]    ["complex", real, imaginary]    ["bytes", hex]
     ["object", class name, dict of its state]    ["written", class name, text]
-    ["opaque", class name, repr]
+    ["extended", plain value, object]    ["opaque", class name, repr]
 
 Sets and dicts are sorted, so that equal values nearly always give equal JSON.
 """
@@ -21,7 +21,7 @@ from numbers import Integral, Rational, Real
 from operator import itemgetter
 from typing import Any, Literal
 
-from grader.records.inspecting import ByState, ByText, SameAs, describe
+from grader.records.inspecting import ByState, ByText, SameAs, attributes, describe
 from grader.records.plain import Json
 
 # A private copy, so that a student who patches `isinstance` or `len` does not break this module.
@@ -33,6 +33,7 @@ MAX_ITEMS = 200_000
 MAX_DEPTH = 100
 MAX_RATIO_BITS = 40_000  # arithmetic on larger ones would hold up the judge
 _CHARACTERS_PER_ITEM = 10
+_PLAIN = (set, dict, list, tuple, str, int, float, bool, frozenset)
 _SMALL = 2**63
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _key = itemgetter(0)
@@ -82,6 +83,16 @@ class _Encoder:
         ]
 
     def one(self, value: Any, depth: int) -> Json:
+        encoded = self.by_its_type(value, depth)
+        if type(value) in _PLAIN or not isinstance(value, _PLAIN):
+            return encoded
+        public = {key: x for key, x in attributes(value).items() if not str(key).startswith("_")}
+        if not public:
+            return encoded
+        instance: Json = ["object", type(value).__name__[:100], self.mapping(public, depth + 1)]
+        return ["extended", encoded, instance]
+
+    def by_its_type(self, value: Any, depth: int) -> Json:
         """A subclass of a plain type counts as that type, whatever its own methods claim."""
         if isinstance(value, set | frozenset):
             items = self.many(value, depth)

@@ -49,7 +49,10 @@ def describe(value: Any, most_rows: int) -> Description | None:
         if name in _DESCRIBERS:
             return _DESCRIBERS[name](value)
     if _is_all_attributes(value):
-        return ByState(type(value).__name__, attributes(value))
+        fields = getattr(type(value), "__dataclass_fields__", {})
+        ignored = {name for name, field in fields.items() if not field.compare}
+        state = {name: x for name, x in attributes(value).items() if name not in ignored}
+        return ByState(type(value).__name__, state)
     return None
 
 
@@ -184,7 +187,7 @@ _DESCRIBERS: dict[str, Callable[[Any], Description | None]] = {
     "uuid.UUID": _by_repr,
     "zoneinfo.ZoneInfo": _by_repr,
     "numpy.dtype": lambda dtype: ByText("dtype", repr(dtype)),
-    "pandas.Interval": _by_repr,
+    "pandas.Interval": _with_state(ends=lambda i: (i.left, i.right), closed=lambda i: i.closed),
     "pandas.Period": _by_repr,
     "pandas.NAType": lambda missing: SameAs(_NAN),
     "pandas.NaTType": lambda missing: SameAs(_NAN),

@@ -53,11 +53,19 @@ Ending = Returned | Raised | Oversized | Stopped | Withheld
 
 
 @dataclass(slots=True)
+class Change:
+    """Of an argument, by the call."""
+
+    before: Value
+    after: Value
+
+
+@dataclass(slots=True)
 class Observation:
     """Only a call that is examined has its printed text, trace and exception's message."""
 
     ending: Ending
-    changed: dict[int, Value] = field(default_factory=dict)  # arguments afterwards, by position
+    changed: dict[int, Change] = field(default_factory=dict)  # by the argument's position
     printed: str = ""
     trace: list[Place] = field(default_factory=list)  # the student's lines, innermost last
     # As the interpreter sent it. A reply that equals the solution's is not read a second time.
@@ -92,7 +100,7 @@ class Observation:
             raise Malformed("too many arguments were changed")
         return Observation(
             _ending(data, details),
-            {position: read_value(value) for position, value in changed.items()},
+            {at: Change(*map(read_value, values)) for at, values in changed.items()},
             details.get("printed", "")[:_MAX_TEXT],
             details.get("trace", [])[:_MAX_LISTED],
             data,
@@ -104,7 +112,7 @@ class _Details(TypedDict, total=False):
     kinds: tuple[str, ...]
     message: str
     oversized: ValueLimit
-    changed: dict[int, object]
+    changed: dict[int, tuple[object, object]]
     printed: str
     trace: list[Place]
 

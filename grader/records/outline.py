@@ -76,5 +76,6 @@ class Uses(NamedTuple):
     """What a function was seen to use as it ran."""
 
     touched: list[str]  # written as in `Definition.touches`
+    unsure: list[str]  # attributes of objects that may be the student's own
     globals: list[str]
     lines: list[Place]

@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType, SimpleNamespace
 from typing import cast
 
-from grader.records.values import Array, Instance, Items, Opaque, Pairs, Value, Written
+from grader.records.values import Array, Extended, Instance, Items, Opaque, Pairs, Value, Written
 
 
 class Rebuilder:
@@ -40,17 +40,23 @@ class Rebuilder:
                 return deque(cast(list[object], self.rebuild(inside)))
             case Instance():
                 return self._instance(value)
-            case Written(_, text):
-                return text
+            case Extended(plain):
+                return self.rebuild(plain, hashable)
+            case Written(name, text):
+                enum = getattr(self._support_class(name), "__members__", {})
+                return enum.get(text.removeprefix(f"{name}."), text)
             case Opaque():
                 return object()
             case Fraction() if not self.exact:
                 return float(value)
         return value
 
+    def _support_class(self, name: str) -> type | None:
+        found = (getattr(module, name, None) for module in self.support)
+        return next((each for each in found if isinstance(each, type)), None)
+
     def _instance(self, value: Instance) -> object:
-        found = (getattr(module, value.class_name, None) for module in self.support)
-        kind: type[object] = next((x for x in found if isinstance(x, type)), SimpleNamespace)
+        kind: type[object] = self._support_class(value.class_name) or SimpleNamespace
         instance = kind.__new__(kind)
         for name, item in value.attributes.pairs:
             object.__setattr__(instance, str(name), self.rebuild(item))

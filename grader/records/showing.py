@@ -3,7 +3,18 @@
 from fractions import Fraction
 from typing import TypedDict
 
-from grader.records.values import Array, Instance, Items, Opaque, Pairs, Value, Written, is_number
+from grader.records.values import (
+    Array,
+    Extended,
+    Instance,
+    Items,
+    Opaque,
+    Pairs,
+    Value,
+    Written,
+    is_number,
+    plain_part,
+)
 
 _MAX_DECIMAL_BITS = 12_000  # Python refuses to print much larger numbers in decimal
 
@@ -44,6 +55,8 @@ def show(value: Value, digits: int = 12) -> str:
         case Instance(name, Pairs(pairs)):
             fields = (f"{key if type(key) is str else inner(key)}={inner(x)}" for key, x in pairs)
             return f"{name}({', '.join(fields)})"
+        case Extended(plain, instance):
+            return f"{inner(plain)} as {inner(instance)}"
         case Fraction():
             return _fraction(value, digits)
         case Written(_, text) | Opaque(_, text):
@@ -64,6 +77,7 @@ def shorten(text: str, limit: int) -> str:
 
 def type_in_words(value: Value) -> str:
     """Such as "a set"."""
+    value = plain_part(value)
     if value is None:
         return "None"
     if isinstance(value, bool):

@@ -45,6 +45,7 @@ class Reference:
     source: str
     reaches: list[str]  # the other graded functions that the source holds
     same_task_as: str | None  # the graded function that it only hands its arguments to
+    classes: list[str]  # those that the source defines
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from grader.records.plain import Malformed
 ItemsKind = Literal["list", "tuple", "set", "iterator"]
 Number: TypeAlias = int | float | Fraction | complex
 Value: TypeAlias = (
-    "Number | str | bytes | Items | Pairs | Array | Instance | Written | Opaque | None"
+    "Number | str | bytes | Items | Pairs | Array | Instance | Extended | Written | Opaque | None"
 )
 
 _NUMBER_TYPES = {bool, *get_args(Number)}  # `isinstance` is slow on Fraction
@@ -56,6 +56,14 @@ class Instance:
 
 
 @dataclass(slots=True)
+class Extended:
+    """An instance of a subclass of a plain type, with attributes of its own."""
+
+    plain: Value
+    instance: Instance
+
+
+@dataclass(slots=True)
 class Written:
     """A value that its text describes in full, such as a date."""
 
@@ -84,6 +92,13 @@ def everything_in(value: Value) -> Iterator[Value]:
                 yield from everything_in(item)
         case Array(inner) | Instance(_, inner):
             yield from everything_in(inner)
+        case Extended(plain, instance):
+            yield from everything_in(plain)
+            yield from everything_in(instance)
+
+
+def plain_part(value: Value) -> Value:
+    return value.plain if isinstance(value, Extended) else value
 
 
 def is_number(value: Value) -> TypeGuard[Number]:
@@ -105,6 +120,9 @@ def read_value(data: object, depth: int = 0) -> Value:
             return Array(cast(Items, read_value(rows, depth)))
         case ["object", str(name), ["dict", _, _] as attributes]:
             return Instance(name, cast(Pairs, read_value(attributes, depth)))
+        case ["extended", plain, ["object", _, _] as instance]:
+            inner = read_value(plain, depth + 1), read_value(instance, depth + 1)
+            return Extended(inner[0], cast(Instance, inner[1]))
         case ["int", str(digits)] if _HEX_INT.fullmatch(digits):
             return int(digits, 16)
         case ["bytes", str(digits)] if _HEX_BYTES.fullmatch(digits):

@@ -13,13 +13,14 @@ SOLUTION = """
     def share(n): return Fraction(1, n + 1)
     def chain(n): return {i: i - 1 for i in range(1, n + 1)}
     def size(n): return n * 10
+    def price(n): return __import__("decimal").Decimal(n) / 100
     def formula(n): return f"{n} + 1"
 """
 CASES = """
     import time
     from grader import check, comparison
 
-    @check(["is_odd", "half", "flags", "countdown", "share", "chain", "size", "formula"])
+    @check(["is_odd", "half", "flags", "countdown", "share", "chain", "size", "price", "formula"])
     def small():
         return [(n,) for n in range(2, 30)]
 
@@ -39,6 +40,10 @@ CASES = """
             time.sleep(actual)
         return len(bytes(actual)) == expected
 
+    @comparison("price")
+    def to_the_cent(actual, expected, n):
+        return round(actual, 2) == round(expected, 2)
+
     @comparison("formula")
     def by_value(actual, expected, n):
         return eval(actual) == eval(expected)
@@ -50,7 +55,7 @@ WRONG = {
     "float_for_int": ("half", "float(n // 2)"),
     "nested": ("flags", "[n % 2, n]"),
     "dict_order": ("countdown", "{i: 0 for i in range(1, n + 1)}"),
-    "float_for_fraction": ("share", "1 / (n + 1)"),
+    "nearly_the_fraction": ("share", "Fraction(1, n + 1) + Fraction(1, 10**30)"),
     "trips_it_up": ("chain", "5"),
     "names_nothing": ("formula", "'undefined'"),
     "exits": ("formula", "'exit()'"),
@@ -73,6 +78,7 @@ def results(folder):
     changes = WRONG | STOPS
     changes["floods"] = ("size", "2**33")
     changes["escapes"] = ("formula", repr(f"open({str(folder / 'escaped')!r}, 'w')"))
+    changes["float_for_decimal"] = ("price", "n / 100")
     changes["right"] = ("formula", "f'1 + {n}'")
     files = {
         student: f"{SOLUTION}    def {name}(n): return {answer}\n"
@@ -81,8 +87,9 @@ def results(folder):
     return grade_all(write(folder / "lab", lab), folder, files)
 
 
-def test_another_right_answer_passes(results):
-    assert not_passed(results["right"]) == {}
+@pytest.mark.parametrize("student", ["right", "float_for_decimal"])
+def test_another_right_answer_passes(results, student):
+    assert not_passed(results[student]) == {}
 
 
 @pytest.mark.parametrize("student", WRONG)

@@ -1,5 +1,7 @@
 """Decorators, classes and top-level trials change no grade."""
 
+import re
+
 import pytest
 from harness import grade_all, not_passed, write
 
@@ -68,6 +70,10 @@ CARRIED = {
     + ("def scale(n): return Lab.times(n)\ndef shift(n): return Lab.plus(n)\n" + BOTH),
     "private_one": "def _times(n): return n\nscale = _times\ndef shift(n): return _times(n) + 1\n"
     + BOTH,
+    "cached": "import functools\n@functools.cache\n"
+    + WRONG_SCALE
+    + "def shift(n): return scale.cache_clear() or scale(n) + 1\n"
+    + BOTH,
     "wrapped_stub": WRAP + "@wrap\ndef scale(n): pass\n" + SHIFT + BOTH,
     "short_form_wrapped_and_carried": WRAP
     + "def scale(n): return n + ''\n"
@@ -130,3 +136,41 @@ def test_a_carried_helper_is_not_replaced(tmp_path):
     files = {name: template.format(*bodies) for name, bodies in OWN_WAYS.items()}
     results = grade_all(write(tmp_path / "lab", CHAIN), tmp_path, files)
     assert {name: result["score"] for name, result in results.items()} == dict.fromkeys(files, 20)
+
+
+# The helper with a blank for its answer, and a caller that relies on more than that answer.
+RELIANT = {
+    "own_exception": (
+        "class Odd(Exception): pass\ndef first(n: int):\n    if n == 1: raise Odd\n    return {}",
+        "def second(n: int):\n    try: return first(n) + 1\n    except Odd: return 0",
+    ),
+    "own_enum": (
+        "import enum\nKind = enum.Enum('Kind', 'A B')\ndef first(n: int): return Kind.A, {}",
+        "def second(n: int): return first(n)[1] + (first(n)[0] is Kind.A)",
+    ),
+    "own_class": (
+        "import dataclasses\n@dataclasses.dataclass\nclass Box:\n    n: int\n"
+        "def first(n: int): return Box({})",
+        "def second(n: int): return n + (first(n) == Box(2 * n))",
+    ),
+    "keyword_only": (
+        "def first(n: int, /, *, more=0): return more + {}",
+        "def second(n: int): return first(n, more=1)",
+    ),
+    "any_number": (
+        "def first(n: int, *more): return sum(more) + {}",
+        "def second(n: int): return first(n, 1, 2)",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RELIANT)
+def test_a_stand_in_fits_the_students_own_classes_and_parameters(tmp_path, name):
+    first, second = RELIANT[name]
+    settings = "[functions.first]\nraises = ['Odd']\n[functions.second]"
+    lab = {"exercise.toml": settings, "solution.py": f"{first.format('2 * n')}\n{second}"}
+    renamed = re.sub(r"\bn\b(?!: int\n)", "k", first.format("3 * n"))
+    result = grade_all(write(tmp_path / "lab", lab), tmp_path, {"ada": f"{renamed}\n{second}"})[
+        "ada"
+    ]
+    assert not_passed(result) == {"first": "failed", "second": "carried"}

@@ -48,6 +48,21 @@ def top(d): return Bag(d).largest()""",
 class Bag(list):
     def sort(self): return max(self)
 def top(d): return Bag([0, *d.values()]).sort()""",
+    "own_field_of_that_name": """
+class Box:
+    sort = 0
+def top(d):
+    box = Box()
+    box.sort += max([0, *d.values()])
+    return box.sort""",
+    "in_an_annotation": """
+def top(d):
+    def last(x: sorted): return max(x)
+    return last([0, *d.values()])""",
+    "own_name_beside_the_module": """
+import math
+def pi(x): return max(x)
+def top(d): return math.floor(pi([0, *d.values()]))""",
     "own_function_of_that_name": "def sorted(x): return [max(x)]\n" + SORTS("sorted"),
     "variable_of_that_name": "sorted = [0]\ndef top(d): return max([*sorted, *d.values()])",
     "unused_star_import": "from heapq import *\n" + TOP,
@@ -61,6 +76,12 @@ BANNED = {
     "through_partial": "import functools\norder = functools.partial(sorted)\n" + SORTS("order"),
     "in_a_method": "class A:\n    def order(self, x): return sorted(x)\n" + SORTS("A().order"),
     "method": "def top(d):\n    x = [0, *d.values()]\n    x.sort()\n    return x[-1]",
+    "inside_a_method_of_that_name": """
+class Bag:
+    def sort(self, x):
+        x.sort()
+        return x
+def top(d): return Bag().sort([0, *d.values()])[-1]""",
     "star_import": "from heapq import *\ndef top(d): return nlargest(1, [0, *d.values()])[0]",
     "constant": "from math import pi as p\ndef top(d): return max(p - p, 0, *d.values())",
     "loop": "def top(d):\n    while True:\n        return max([0, *d.values()])",

@@ -10,7 +10,7 @@ import numpy as np, pandas as pd
 from kinds import *
 """
 KINDS = """
-import collections, enum, functools
+import collections, dataclasses, enum, functools
 
 class Hidden:
     __slots__ = "__secret"
@@ -27,6 +27,16 @@ class Lazy:
 def asked(lazy):
     lazy.square
     return lazy
+
+class Route(list):
+    def __init__(self, stops, cost):
+        super().__init__(stops)
+        self.cost = cost
+
+@dataclasses.dataclass
+class Card:
+    rank: int
+    note: str = dataclasses.field(compare=False)
 
 Suit = enum.Enum("Suit", "A B C D")
 def up(x): return x
@@ -74,6 +84,10 @@ VALUES = {
         "Fraction(10**400) * n / 7",
         "Fraction(10**400, 7)",
     ),
+    "large_whole": ("66550000 * n", "66550000 * n + 2e-8", "66550000 * n + 1.0"),
+    "list_with_attributes": ("Route([n], 5)", "Route((n,), 5.0)", "Route([n], 6)"),
+    "field_left_out": ("Card(n, 'a')", "Card(n, 'b')", "Card(-n, 'a')"),
+    "interval": ("pd.Interval(0, n)", "pd.Interval(0.0, float(n))", "pd.Interval(0, n, 'both')"),
     "third": ("Fraction(n, 7)", "n / 7", "round(n / 7, 3)"),
 }
 CASES = "from grader import check\n@check({})\ndef few(): return [(1,), (2,), (3,)]\n"
@@ -138,3 +152,11 @@ def test_a_change_to_a_table_is_seen(tmp_path):
     assert (results["keeps"]["score"], results["pops"]["score"]) == (10, 0)
     shown = results["pops"]["functions"][0]["example"]["arguments"]
     assert shown == [["table", "pd.DataFrame({'a': [0, 2]}, index=['x', 'y'])"]]
+
+
+def test_an_argument_is_judged_by_how_it_ends_up(tmp_path):
+    source = "def cap(xs: list[int]):\n    xs[:] = [min(x, 3) * {} for x in xs]\n".format
+    lab = {"exercise.toml": "functions.cap.mutation = 'required'", "solution.py": source(1)}
+    files = {"floats": source(1.0), "doubles": source(2)}
+    results = grade_all(write(tmp_path / "lab", lab), tmp_path, files)
+    assert (results["floats"]["score"], results["doubles"]["score"]) == (10, 0)

@@ -102,12 +102,16 @@ def test_a_stand_in_has_the_solutions_set_up_but_not_its_callers(tmp_path, name)
         "from tools import cube\ndef f(n): return cube(n)",
         "from .tools import cube\ndef f(n): return cube(n)",
         "import numpy\ndef f(n): return int(numpy.power(n, 3))",
+        "def f(n): return n ** int(open(__file__[:-3].rpartition('/')[0] + '/secret.txt').read())",
+        "import dataclasses, typing\ndef f(n):\n    @dataclasses.dataclass\n    class Cube:\n"
+        "        POWER: typing.ClassVar[int] = 3\n        side: int\n"
+        "    return Cube(n).side ** Cube.POWER",
         "POWER = int(open('power.txt').read())\ndef f(n): return n**POWER",
     ],
 )
 def test_a_solution_may_use_what_students_cannot(tmp_path, solution):
     lab = {"exercise.toml": "", "solution.py": solution, "cases.py": NUMBERS.format(["f"])}
-    lab |= {"tools.py": "def cube(n): return n**3", "data/power.txt": "3"}
+    lab |= {"tools.py": "def cube(n): return n**3", "data/power.txt": "3", "secret.txt": "3"}
     files = {"right": "def f(n): return n * n * n", "borrows": "from tools import cube as f"}
     results = grade_all(write(tmp_path / "lab", lab), tmp_path, files)
     assert (results["right"]["score"], results["borrows"]["score"]) == (10, 0)

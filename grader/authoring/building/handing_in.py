@@ -11,6 +11,7 @@ from grader.authoring.building.slicing import Slice
 from grader.records.suite import Reference
 from grader.records.work import Work
 from grader.running.source.recovery import recover
+from grader.running.source.references import names_bound
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Cut:
 class SolutionAsWork:
     def __init__(self, code: SecretCode) -> None:
         self.code = code
+        self.own_data = {
+            path.relative_to(folder).as_posix(): path.read_bytes()
+            for folder in code.exercise.folders
+            for path in map(Path, code.files_read())
+            if path.is_relative_to(folder) and path.suffix not in (".py", ".toml")
+        }
         self.secret_modules = {
             name: file
             for name, file in code.secret_modules().items()
@@ -41,7 +48,12 @@ class SolutionAsWork:
             refuse_private_imports(str(narrow.file), source, self.code.public, relative=False)
         only_others = set().union(*(x.code_names() for x in self.code.slices.values()))
         only_others -= narrow.code_names()
-        pieces = (narrow, narrow.with_set_up(keeping_out=only_others), narrow.whole_file())
+        pieces = (
+            narrow,
+            narrow.with_set_up(keeping_out=only_others),
+            narrow.with_set_up(keeping_out=set()),
+            narrow.whole_file(),
+        )
         distinct = {piece.source(part): piece for piece in pieces}
         return [
             Cut(self.work(part, piece), self._reference(part, piece) if stands_in else None)
@@ -49,13 +61,18 @@ class SolutionAsWork:
         ]
 
     def work(self, part: str, piece: Slice) -> Work:
-        """With the secret modules that it imports, as a student would hand in helpers."""
-        source, main = piece.source(part), self.code.settings.file
-        package = self.code.references[part].__module__.rpartition(".")[0]
+        """With the secret modules and files that it uses, as a student would hand in helpers."""
+        source, folder = piece.source(part), ""
+        files: dict[str, bytes] = {}
         if any(module.startswith(".") for module in imported(ast.parse(source))):
-            source = f"import {package}\n__package__ = {package!r}\n{source}"
-        files = {main: source.encode()}
-        waiting = [main]
+            package = self.code.references[part].__module__.rpartition(".")[0]
+            folder, files = (
+                package.replace(".", "/") + "/",
+                self._files_of(package.partition(".")[0]),
+            )
+        main = folder + self.code.settings.file
+        files[main] = source.encode()
+        waiting = list(files)
         while waiting:
             for top in self._private_imports(files[waiting.pop()]):
                 found = self._files_of(top)
@@ -63,7 +80,7 @@ class SolutionAsWork:
                     self.own_libraries.add(top)
                 waiting += found.keys() - files.keys()
                 files = found | files
-        return Work(main, files)
+        return Work(main, {folder + name: data for name, data in self.own_data.items()} | files)
 
     def _private_imports(self, source: bytes) -> set[str]:
         statements = (
@@ -93,4 +110,14 @@ class SolutionAsWork:
             if name != part and (other.definition.name in held or other.code_names() & added)
         ]
         twin = piece.delegates_to()
-        return Reference(piece.source(part), reaches, twin if twin in self.code.slices else None)
+        names = vars(sys.modules[self.code.references[part].__module__])
+        bound = (
+            name for each in piece.statements if not _is_import(each) for name in names_bound(each)
+        )
+        classes = [name for name in bound if isinstance(names.get(name), type)]
+        same_task_as = twin if twin in self.code.slices else None
+        return Reference(piece.source(part), reaches, same_task_as, classes)
+
+
+def _is_import(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom)

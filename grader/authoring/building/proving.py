@@ -25,6 +25,11 @@ _UNSTEADY = (
     "Its answers must depend on its arguments alone: not on chance, the time or earlier calls. "
     "Where several answers are right, judge them with @comparison."
 )
+_LEFT_OUT = ("statement-skipped", "file-not-found")
+_FOR_WHAT_IS_LEFT_OUT = (
+    "Its top-level code has the limits of a call, under [limits] in exercise.toml, and it must "
+    "find its files as a student's code would."
+)
 
 
 def proved(draft: Draft, confinement: Confinement) -> Suite:
@@ -53,7 +58,10 @@ def _first_that_works(engine: Engine, part: Part, draft: Draft) -> Cut:
             fault = _as_a_student(place, part, result)
         elif cut.reference and not _stands_in(engine, part, cut.reference):
             problem = f"{part.name} cannot stand in for a student's: it then gives other answers."
-            fix = 'Move top-level code that can fail under `if __name__ == "__main__":`.'
+            fix = (
+                "Open data files by their plain names, keep secret tables in the code, and move "
+                'top-level code that can fail under `if __name__ == "__main__":`.'
+            )
             fault = SolutionFails(place, problem, fix)
         else:
             return cut
@@ -82,10 +90,9 @@ def _as_a_student(place: str, part: Part, result: Result) -> SolutionFails:
     lines = [opening, function["summary"]]
     if function["example"]:
         lines += example_lines(function["example"])
-    lines += [
-        warning["text"] for warning in result["notices"] if warning["kind"] == "statement-skipped"
-    ]
-    return SolutionFails(place, "\n".join(lines), _fix(function))
+    skipped = [each["text"] for each in result["notices"] if each["kind"] in _LEFT_OUT]
+    fix = _FOR_WHAT_IS_LEFT_OUT if skipped else _fix(function)
+    return SolutionFails(place, "\n".join(dict.fromkeys([*lines, *skipped])), fix)
 
 
 def _fix(function: FunctionResult) -> str:

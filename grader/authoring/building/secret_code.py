@@ -31,6 +31,8 @@ from grader.running.source.references import LOOPS
 
 class SecretCode:
     def __init__(self, folder: Path) -> None:
+        self._opened: set[str] = set()
+        sys.addaudithook(self._note_reads)
         self.plugins = Plugins()
         self.exercise = self.plugins.exercise(str(folder))
         self.config_file = folder / config.FILE
@@ -100,6 +102,16 @@ class SecretCode:
             for name, file in files.items()
             if file and (name.partition(".")[0] in packages or file.startswith(folders))
         }
+
+    def files_read(self) -> list[str]:
+        """The files in the exercise's folders that its code has opened so far."""
+        folders = tuple(str(folder) + os.sep for folder in self.exercise.folders)
+        inside = (file for file in list(self._opened) if file.startswith(folders))
+        return [file for file in inside if "__pycache__" not in file and os.path.isfile(file)]
+
+    def _note_reads(self, event: str, arguments: tuple[object, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | Path):
+            self._opened.add(os.path.abspath(arguments[0]))
 
     def _ask(self, hook: str, part: str) -> Any:
         return getattr(self.plugins.hook, f"grader_{hook}")(exercise=self.exercise, function=part)

@@ -98,6 +98,8 @@ def _may_do_something(statement: ast.stmt) -> bool:
     match statement:
         case ast.Import() | ast.ImportFrom() | ast.Assert() | ast.Expr(ast.Constant()):
             return False
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            return False
         case ast.FunctionDef():
             return bool(statement.decorator_list)
     return True
@@ -138,8 +140,6 @@ def _strip(statement: ast.stmt) -> None:
         for node in ast.walk(function):
             if isinstance(node, ast.arg):
                 node.annotation = None
-            elif isinstance(node, ast.AnnAssign):
-                node.annotation = ast.copy_location(ast.Name("object", ast.Load()), node)
 
 
 def _is_ours(decorator: ast.expr) -> bool:

@@ -37,7 +37,9 @@ def require_usable(code: SecretCode, name: str, case: Case, expected: Observatio
         raise fault(f"returns {_cannot_be_compared(opaque)}", fix)
     if code.settings.functions[name].mutation != "note":
         given = [_as_value(argument) for argument in arguments_of(case)]
-        if opaque := _opaque_part(Items("list", [*given, *expected.changed.values()])):
+        if opaque := _opaque_part(
+            Items("list", [*given, *(change.after for change in expected.changed.values())])
+        ):
             fix = 'A change to it would go unseen. Pass plain data, or set mutation = "note".'
             raise fault(f"has among its arguments {_cannot_be_compared(opaque)}", fix)
 

@@ -1,8 +1,6 @@
 """Builds a whole suite. This runs only in the isolated process."""
 
 import ast
-import os
-import sys
 from dataclasses import dataclass, replace
 from importlib.util import decode_source
 from pathlib import Path
@@ -29,20 +27,14 @@ class Draft:
 
 
 def build(folder: Path, seed: int) -> Draft:
-    opened: set[str] = set()
-
-    def note_reads(event: str, arguments: tuple[object, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | Path):
-            opened.add(os.path.abspath(arguments[0]))
-
-    sys.addaudithook(note_reads)
     code = SecretCode(folder)
     suite = _suite(code, seed)
     secrecy.refuse_copies(_public_code(suite), code.slices)
     solution = SolutionAsWork(code)
     cuts = {name: solution.cuts(name) for name in suite.parts}
     places = {name: place_of(function) for name, function in code.references.items()}
-    return Draft(suite, cuts, places, sorted(solution.own_libraries), _files_behind(code, opened))
+    files_behind = sorted({*code.files_read(), *code.secret_modules().values()})
+    return Draft(suite, cuts, places, sorted(solution.own_libraries), files_behind)
 
 
 def _suite(code: SecretCode, seed: int) -> Suite:
@@ -98,10 +90,3 @@ def _public_code(suite: Suite) -> dict[str, str | bytes]:
         **{f"The comparison of {n}": p.comparison for n, p in suite.parts.items() if p.comparison},
         STARTER: suite.starter,
     }
-
-
-def _files_behind(code: SecretCode, opened: set[str]) -> list[str]:
-    """The author's modules, and what they read from the exercise's folder."""
-    folders = tuple(str(folder) + os.sep for folder in code.exercise.folders)
-    read = {file for file in opened if file.startswith(folders) and "__pycache__" not in file}
-    return sorted(filter(os.path.isfile, read.union(code.secret_modules().values())))

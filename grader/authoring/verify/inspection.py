@@ -10,6 +10,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.authoring.building import isolated
 from grader.authoring.building.calling import AuthorsVersion, call_text
 from grader.authoring.building.handing_in import SolutionAsWork
 from grader.authoring.building.secret_code import SecretCode
@@ -45,23 +46,20 @@ class Inspection:
 def inspect(folder: Path, suite: Suite) -> Inspection:
     """Call this under another hash seed than the suite was built with."""
     code = SecretCode(folder)
-    as_work = SolutionAsWork(code)
     solutions = [
         (part, code.version(name, code.references[name])) for name, part in suite.parts.items()
     ]
-    return Inspection(
-        unsteady=[
-            line for part, solution in solutions for line in _unsteady(code.judge(part), solution)
-        ],
-        unrun=list(_unrun_lines(code, solutions)),
-        slow=[
-            line
-            for part, solution in solutions
-            for line in _too_slow(part, solution, suite.settings.limits)
-        ],
-        mutants=list(_mutants(code, as_work)),
-        own_libraries=sorted(as_work.own_libraries),
-    )
+    unsteady: list[str] = []
+    slow: list[str] = []
+    for part, solution in solutions:
+        unsteady += _unsteady(code.judge(part), solution)
+    unrun = list(_unrun_lines(code, solutions))
+    for part, solution in solutions:
+        slow += _too_slow(part, solution, suite.settings.limits)
+    isolated.working_on(None)
+    as_work = SolutionAsWork(code)
+    changed = list(_mutants(code, as_work))
+    return Inspection(unsteady, unrun, slow, changed, sorted(as_work.own_libraries))
 
 
 def _unsteady(judge: Judge, solution: AuthorsVersion) -> Iterator[str]:

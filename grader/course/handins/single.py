@@ -93,7 +93,7 @@ def _is_data_for(mentions: Mentions, file: Entry, wanted: Wanted) -> bool:
     if has_python_suffix(file.name) or is_provided(file.name, wanted):
         return False
     is_unsure = may_be_misnamed_python(file.name) and "/" not in file.name
-    return mentions.has_words_of(stem_of(file.name)) if is_unsure else mentions.may_open(file.name)
+    return mentions.has_words_of(stem_of(file.name)) if is_unsure else mentions.hints_at(file.name)
 
 
 def _as_module(file: Entry) -> str | None:

@@ -2,7 +2,7 @@
 
 from grader.grading.equality import same
 from grader.records.showing import Shown, shorten, show, type_in_words
-from grader.records.values import Array, Instance, Items, Pairs, Value
+from grader.records.values import Array, Extended, Instance, Items, Pairs, Value, plain_part
 
 _CONTEXT = 120
 _MAX_DIFFERING = 400
@@ -44,6 +44,10 @@ def difference(expected: Value, actual: Value, tolerance: float, path: str = "")
     if type_in_words(expected) != type_in_words(actual):
         return _expected_and_got(path, type_in_words(expected), type_in_words(actual))
     match expected, actual:
+        case Extended(plain, own), Extended(other, other_own) if same(plain, other, tolerance):
+            return difference(own, other_own, tolerance, path)
+        case (Extended(), _) | (_, Extended()):
+            return difference(plain_part(expected), plain_part(actual), tolerance, path)
         case Array(rows), Array(other_rows):
             if _shape(rows) != _shape(other_rows):
                 return _expected_and_got(path, f"the shape {_shape(rows)}", str(_shape(other_rows)))

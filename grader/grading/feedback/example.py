@@ -53,8 +53,8 @@ def _changes_in_words(part: Part, observed: Observation, digits: int) -> str:
     if part.settings.mutation == "note":
         return ""
     return "".join(
-        f", and {parameter_names(part, [position])} becomes {show(value, digits)}"
-        for position, value in observed.changed.items()
+        f", and {parameter_names(part, [position])} becomes {show(change.after, digits)}"
+        for position, change in observed.changed.items()
     )
 
 

@@ -28,6 +28,7 @@ from grader.running.source.shapes import (
 )
 from grader.running.worker.protocol import Setup
 
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _RELATIVE_IMPORT = re.compile(r"\bfrom[ \t]+\.")
 _MAY_BIND = re.compile(r"(\w+)\s*(?:=(?!=)|,|\[|\.)|\b(?:def|class|import|as)\s+(\w+)")
 
@@ -130,12 +131,18 @@ class Reader:
                 lines = piece.first_line, piece.last_line
                 self._add_broken(file, lines, tuple(piece.defines()), error)
                 continue
+            # Under a ban on `int`, a nested function's `n: int` must not count as a use.
+            is_plain_function = isinstance(node, ast.FunctionDef) and not node.decorator_list
+            own_flags = (
+                flags | _LAZY_ANNOTATIONS if self.lab.has_rules and is_plain_function else flags
+            )
             try:
-                code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
+                code = compile(ast.Module([node], []), file, "exec", own_flags, dont_inherit=True)
             except PARSE_ERRORS as error:
                 self._add_broken(file, span_of(node), name_defined_by(node), error)
                 continue
-            flags |= code.co_flags & __future__.annotations.compiler_flag
+            if isinstance(node, ast.ImportFrom):
+                flags |= code.co_flags & _LAZY_ANNOTATIONS
             if not is_main_guard(node):
                 self._add_compiled(file, node, code)
 

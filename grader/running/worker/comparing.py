@@ -4,6 +4,7 @@ import pickle
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from types import ModuleType
 
@@ -30,14 +31,26 @@ def replies(
 
 
 def _reply(module: ModuleType, question: Question, support: Iterable[ModuleType]) -> bool | str:
-    exact = any(isinstance(each, Fraction) for each in everything_in(question.expected))
-    rebuild = Rebuilder(support, exact).rebuild
-    try:
+    def ask(exact: bool) -> bool:
+        rebuild = Rebuilder(support, exact).rebuild
         expected, actual = rebuild(question.expected), rebuild(question.actual)
         return bool(module.accept(actual, expected, *pickle.loads(question.case.arguments)))
+
+    try:
+        if _are_both_exact(question):
+            with suppress(TypeError):  # it was written for floats
+                return ask(exact=True)
+        return ask(exact=False)
     except BaseException as error:
         # A comparison may assume a sensible answer, so one that trips it up is a wrong one.
         return f"{type(error).__name__}: {error}" if _is_the_authors_slip(error) else False
+
+
+def _are_both_exact(question: Question) -> bool:
+    """A Fraction seldom equals a float, so one float on either side makes them all floats."""
+    expected = set(map(type, everything_in(question.expected)))
+    actual = set(map(type, everything_in(question.actual)))
+    return Fraction in expected and float not in expected | actual
 
 
 def _is_the_authors_slip(error: BaseException) -> bool:

@@ -71,21 +71,25 @@ def _kinds(error: type) -> list[Json]:
 
 
 def _changes(arguments: tuple[object, ...], before: bytes, case: Case) -> dict[str, Json]:
-    """The arguments that are no longer as they were, by position."""
+    """The arguments that are no longer as they were, by position: each before and after."""
     try:
         if dumps(arguments) == before:  # far quicker than encoding both
             return {}
     except Exception:
         pass
-    changed = {}
+    changed: dict[str, Json] = {}
     for position, (old, new) in enumerate(zip(loads(case.arguments), arguments, strict=True)):
-        try:
-            encoded = encode(new)
-        except Exception:
-            encoded = ["opaque", "value", "a value that is too large to show"]
-        if repr(encoded) != repr(encode(old)):  # as text, so that NaN equals itself
-            changed[str(position)] = encoded
+        was, now = _encoded_argument(old), _encoded_argument(new)
+        if repr(was) != repr(now):  # as text, so that NaN equals itself
+            changed[str(position)] = [was, now]
     return changed
+
+
+def _encoded_argument(argument: object) -> Json:
+    try:
+        return encode(argument)
+    except Exception:
+        return ["opaque", "value", "a value that is too large to show"]
 
 
 def message_of(error: BaseException) -> str:

@@ -65,6 +65,7 @@ class StandIn(NamedTuple):
     source: str
     their_name: str  # a method is written as `.name`
     their_parameters: tuple[str, ...]
+    their_classes: tuple[str, ...] = ()  # to use in place of the solution's of the same name
 
 
 class Loading(NamedTuple):

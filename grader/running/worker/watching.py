@@ -17,6 +17,7 @@ from grader.records.outline import Place, Uses
 
 globals()["__builtins__"] = dict(vars(builtins))
 
+_UNKNOWN = object()
 _LOADS_A_GLOBAL = ("LOAD_GLOBAL", "LOAD_NAME")
 _LOADS_AN_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
@@ -29,6 +30,7 @@ class UseWatcher:
         self.own_modules = own_modules
         self.unseen: dict[CodeType, dict[int, list[dis.Instruction]]] = {}  # by line
         self.touched: set[str] = set()
+        self.unsure: set[str] = set()
         self.globals: set[str] = set()
         self.lines: set[Place] = set()
 
@@ -39,7 +41,9 @@ class UseWatcher:
         sys.settrace(None)
 
     def uses(self) -> Uses:
-        return Uses(sorted(self.touched), sorted(self.globals), sorted(self.lines))
+        return Uses(
+            sorted(self.touched), sorted(self.unsure), sorted(self.globals), sorted(self.lines)
+        )
 
     def note_value(self, value: object) -> None:
         """A value is known by its own name, whatever the student calls it."""
@@ -52,6 +56,7 @@ class UseWatcher:
             module = getattr(value, "__module__", None)
             # A method, such as `list.sort`, has no module.
             self.touched.add(name if isinstance(module, str) else f".{name}")
+            self.touched.add(f"{str(module).partition('.')[0].lstrip('_')}.{name}")
             self._note_module(str(module))
 
     def _note_module(self, name: str) -> None:
@@ -68,24 +73,45 @@ class UseWatcher:
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "line" and (found := self.unseen[frame.f_code].pop(frame.f_lineno, None)):
             self.lines.add(Place(frame.f_code.co_filename, frame.f_lineno))
+            loaded = _UNKNOWN
             for instruction in found:
-                self._note(instruction, frame)
+                loaded = self._note(instruction, frame, loaded)
         return self._on_line
 
-    def _note(self, instruction: dis.Instruction, frame: FrameType) -> None:
+    def _note(self, instruction: dis.Instruction, frame: FrameType, previous: object) -> object:
+        """Gives the value that the instruction loads, where that can be told without running it."""
         operation, operand = instruction.opname, instruction.argval
+        if operation in _LOADS_AN_ATTRIBUTE:
+            return self._note_attribute(previous, operand)
+        if operation in ("COPY", "DUP_TOP"):  # as in `box.count += 1`
+            return previous
+        loaded = _UNKNOWN
         if operation in _LOADS_A_GLOBAL:
             self.globals.add(operand)
-            self.note_value(frame.f_globals.get(operand, frame.f_builtins.get(operand)))
+            loaded = frame.f_globals.get(operand, frame.f_builtins.get(operand, _UNKNOWN))
+            self.note_value(loaded)
         elif "LOAD_FAST" in operation or operation == "LOAD_DEREF":
             for name in operand if isinstance(operand, tuple) else [operand]:
-                self.note_value(frame.f_locals.get(name))
-        elif operation in _LOADS_AN_ATTRIBUTE:
-            self.touched.add(f".{operand}")
+                loaded = frame.f_locals.get(name, _UNKNOWN)
+                self.note_value(loaded)
         elif operation == "IMPORT_NAME":
             self._note_module(operand)
         elif operation == "FOR_ITER":
             self.touched.add("for")
+        return loaded
+
+    def _note_attribute(self, owner: object, name: str) -> object:
+        """The fields and methods of the student's own classes are not the banned ones."""
+        if owner is _UNKNOWN:
+            self.unsure.add(f".{name}")
+            return _UNKNOWN
+        fields = getattr(owner, "__dict__", {})
+        classes = (owner if isinstance(owner, type) else type(owner)).__mro__
+        giver = next((cls for cls in classes if name in vars(cls)), classes[0])
+        home = owner.__name__ if isinstance(owner, ModuleType) else giver.__module__
+        if home not in self.own_modules:
+            self.touched.add(f".{name}")
+        return fields.get(name, _UNKNOWN)
 
 
 def _instructions_by_line(code: CodeType) -> dict[int, list[dis.Instruction]]:
