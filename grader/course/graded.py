@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from grader.course.handins.submission import Submission
@@ -22,3 +23,7 @@ class Graded:
     page: Callable[[str], bytes]
     # The ids of each student's rows, for those whom their own LMS's gradebook has told of.
     row_ids: dict[str, list[str]]
+
+    @cached_property
+    def rows_taken(self) -> set[str]:
+        return {row for rows in self.row_ids.values() for row in rows}

@@ -9,7 +9,7 @@ from grader.records.text import visible
 
 def summary(result: Result) -> list[str]:
     """The score, and a line for each function that lost points."""
-    lines = [f"Score: {result['score']:g} of {result['max_score']:g}."]
+    lines = [f"{_score_is(result)}: {result['score']:g} of {result['max_score']:g}."]
     lost = [f for f in result["functions"] if f["score"] < f["max_score"]]
     return lines + result["adjustments"] + [f"{_points(f)} {f['hint'] or ''}".strip() for f in lost]
 
@@ -22,11 +22,16 @@ def as_html(lines: list[str]) -> str:
 
 def in_full(result: Result) -> list[str]:
     score = "not graded" if result["score"] is None else f"{result['score']:g}"
-    lines = [f"FEEDBACK. Score: {score} of {result['max_score']:g}."]
+    lines = [f"FEEDBACK. {_score_is(result)}: {score} of {result['max_score']:g}."]
     lines += [*result["adjustments"], *result["warnings"]]
     for function in result["functions"]:
         lines += ["", _points(function), *(f"  {line}" for line in _details(function))]
     return visible("\n".join(lines)).split("\n")
+
+
+def _score_is(result: Result) -> str:
+    is_overruled = any(notice["kind"] == "grade-kept" for notice in result["notices"])
+    return "Automatic score" if is_overruled else "Score"
 
 
 def _points(function: FunctionResult) -> str:

@@ -76,6 +76,17 @@ CourseKind = Literal[
     "upload-removed",
     # A sentence stored by labgrader 0.1.0, which recorded no kinds
     "unclassified",
+    # On one student
+    "lms-due-date",
+    "left-source",
+    # On a run. These too are printed, and belong to no result.
+    "team-number-shared",
+    "adjustments-read",
+    "adjustments-not-read",
+    "adjustment-withdrawn",
+    "source-replaced",
+    "dropped",
+    "edited-file-kept",
 ]
 
 NoticeKind = Literal[GradingKind, CourseKind]

@@ -10,13 +10,16 @@ from lms_gradebooks import (
     grades_in,
 )
 
+from grader.course.gradebook.adjustment_files import AdjustmentFile, decisions_in, refresh
+from grader.course.gradebook.adjustments import read_adjustments
 from grader.course.gradebook.apply_ruling import apply_ruling
+from grader.course.gradebook.cells import Written
 from grader.course.gradebook.given_gradebook import read_gradebook
 from grader.course.gradebook.late import LatePolicy
 from grader.course.gradebook.make_rulings import make_rulings
 from grader.course.gradebook.roster import Roster, row_ids_in
 from grader.course.gradebook.ruling import OverrideBaseline
-from grader.course.gradebook.upload import Written, fill
+from grader.course.gradebook.upload import fill
 from grader.course.graded import Graded
 from grader.course.handins.merge import merge
 from grader.records.plain import from_plain, to_plain
@@ -63,6 +66,7 @@ class Course:
     def __init__(self, path):
         self.path, self.submissions = path, {}
         self.roster, self.written, self.baselines = {}, {}, {}
+        self.adjustments = []
 
     def download(self, files):
         source = write(self.path / "download.zip", files)
@@ -76,7 +80,16 @@ class Course:
     def run(self, export=None, adjustments=None, late=(None, None, None), column="Lab 4"):
         book = export and read_gradebook(self.file("export.csv", export), column)
         path, policy = self.file("adjustments.csv", adjustments), LatePolicy.parse(*late)
-        rulings = make_rulings(SETTINGS, self.submissions, path, policy, book, self.roster)
+        files = refresh(
+            self.adjustments,
+            path,
+            self.path / "out",
+            lambda p: read_adjustments(p, SETTINGS, self.submissions),
+        ).files
+        rulings = make_rulings(
+            SETTINGS, self.submissions, decisions_in(files), policy, book, self.roster, self.written
+        )
+        self.adjustments = as_stored(list[AdjustmentFile], files)
         self.roster = as_stored(Roster, rulings.roster)
         self.results = {}
         for student, work in self.submissions.items():

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 from harness import ROOT, VOI, solution
@@ -71,6 +72,22 @@ def notebook(*sources):
 def table(rows, delimiter=","):
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows(rows)
+    return out.getvalue()
+
+
+def workbook(rows, formats=None):
+    """As Excel saves a table that it has opened: what looks like a number has become one."""
+    from openpyxl import Workbook
+
+    def typed(cell):
+        return float(cell) if re.fullmatch(r"[1-9]\d*(\.\d+)?", str(cell)) else cell or None
+
+    book, out = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(list(map(typed, row)))
+    for place, shown_as in (formats or {}).items():
+        book.active[place].number_format = shown_as
+    book.save(out)
     return out.getvalue()
 
 

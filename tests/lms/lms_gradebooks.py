@@ -162,8 +162,16 @@ LMS = {
 def column_of(rows, *starts):
     """One column of an upload, by person. Empty if there is no such column."""
     index = next((i for i, cell in enumerate(rows[0]) if cell.startswith(starts)), None)
-    cells = [] if index is None else [row[index] for row in rows[-len(CLASS) :]]
-    return {person: cell for person, cell in zip(CLASS, cells, strict=False) if cell}
+    if index is None:
+        return {}
+    return {person: row[index] for row in rows[1:] if row[index] and (person := _whose(row))}
+
+
+def _whose(row):
+    def marks(person):
+        return {f"Participant {person.number}", str(person.number), person.login, f"#{person.sid}"}
+
+    return next((person for person in CLASS if marks(person) & set(row[:3])), None)
 
 
 def grades_in(rows):

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from lms_course import WORK, Course, kinds_in
-from lms_data import EIGHTY, RIGHT, rows_of, table
+from lms_data import EIGHTY, RIGHT, rows_of, table, workbook
 from lms_gradebooks import (
     CLASS,
     KAY,
@@ -48,6 +48,8 @@ SAVED_AS = {
     "a title row": lambda rows: table([["Statistics; spring, 2027"], [], *rows]),
     "a separator hint": lambda rows: "sep=;\n" + table(rows, ";"),
     "empty columns": lambda rows: table([*row, "", ""] for row in rows),
+    "a Windows code page": lambda rows: table(rows).encode("cp1252"),
+    "a workbook": workbook,
     "old Mac line ends": lambda rows: table(rows).replace("\r\n", "\r"),
 }
 
@@ -59,7 +61,8 @@ def test_a_saved_gradebook_gives_the_same_upload(course, lms, save):
     rows = export({OBI: "12.50"}, {}, {})
     clean = course.download(download(WORK)).run(rows).upload
     assert course.run(save(rows)).upload == clean
-    assert course.grades == {ROY: "25.00", OBI: "12.50"}
+    assert course.grades == {ROY: "25.00"}
+    assert "kept 12.50" in course.lines[1]
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
@@ -84,7 +87,7 @@ CANVAS = table(canvas_export({}, {}, {}))
     [
         (CANVAS, None, r"more than one(.|\n)*Lab 3 \(603\)\n  Lab 4 \(604\)$"),
         (CANVAS, "Lab 9", "no assignment that matches 'Lab 9'"),
-        (CANVAS.encode("cp1252"), "Lab 4", "CSV UTF-8"),
+        (CANVAS.encode("utf-16")[:-1], "Lab 4", "CSV UTF-8"),
         (b"PK\3\4", "Lab 4", "workbook"),
         (CANVAS.replace("25.00", '"1,000"'), "Lab 4", "1,000 as the maximum"),
         (CANVAS.replace("9.50", "9,50"), "Lab 4", "line 4: there are more cells"),
@@ -139,8 +142,10 @@ def test_only_our_own_grades_and_comments_are_replaced(course):
     comments = {ROY: written[ROY].replace("</p>", "</p>\n"), OBI: "See me", WIT: written[WIT]}
     course.download(LMS["moodle"][0]([(person, ON_TIME, RIGHT) for person, *_ in work]))
     course.run(moodle_export({ROY: "20", OBI: "20,0", WIT: "22"}, comments, {}))
-    assert course.grades == {ROY: "25.00", OBI: "25.00", WIT: "22.00"}
-    assert comments_in(rows_of(course.upload)) == comments | {ROY: "<p>Score: 100 of 100.</p>"}
+    assert course.grades == {ROY: "25.00", OBI: "25.00"}
+    sent = comments_in(rows_of(course.upload))
+    assert sent.pop(WIT).startswith("<p>Automatic score: 100 of 100.</p><p>Staff entered your")
+    assert sent == {ROY: "<p>Score: 100 of 100.</p>", OBI: "See me"}
     assert course.lines[1:] == [
         "Tunde Obi (7102): kept a comment that we did not write.",
         "Jan de Wit (7103): kept 22.00, which we did not write, in place of 25.00.",
@@ -184,7 +189,8 @@ def test_a_moodle_team_reaches_its_members_and_not_its_numbers_owner(course):
     course.download({f"Owls_{WIT.number}_assignsubmission_file/lab.py": RIGHT}).run(rows)
     assert set(course.grades) == {ROY, OBI}
     archive = zipfile.ZipFile(io.BytesIO(grader_export(course.graded)["feedback-moodle.zip"]))
-    assert [name.split("_")[1] for name in archive.namelist()] == ["7101", "7102"]
+    assert [name.split("_")[1] for name in archive.namelist()] == ["7103"]
+    assert [notice.kind for notice in course.notices] == ["team-number-shared"]
 
 
 def test_a_canvas_group_is_flagged_until_its_members_are_given(course):
@@ -197,5 +203,5 @@ def test_a_canvas_group_is_flagged_until_its_members_are_given(course):
 
 
 def test_a_name_is_never_a_formula(course):
-    course.download(LMS["canvas"][0](WORK)).run(CANVAS.replace("Kay, Noor", "=1+1, Noor"))
-    assert rows_of(course.upload)[-1][0] == "'=1+1, Noor"
+    course.download(LMS["canvas"][0](WORK)).run(CANVAS.replace("Obi, Tunde", "=1+1, Tunde"))
+    assert rows_of(course.upload)[-1][0] == "'=1+1, Tunde"

@@ -68,15 +68,13 @@ def test_names_from_a_mac_zip(tmp_path):
 
 
 def test_canvas_resubmission_keeps_its_helper_importable(lay_out):
-    source = lay_out(
-        {
-            "roy_3301_880011_lab.py": EIGHTY,
-            "roy_3301_880012_tools.py": "A = 1",
-            "roy_3301_880090_lab-1.py": RIGHT,
-            "roy_3301_880091_tools-1.py": "A = 2",
-            "obi_3302_text.html": "<p>see my email</p>",
-        }
-    )
+    first = {"roy_3301_880011_lab.py": EIGHTY, "roy_3301_880012_tools.py": "A = 1"}
+    second = {
+        "roy_3301_880090_lab-1.py": RIGHT,
+        "roy_3301_880091_tools-1.py": "A = 2",
+        "obi_3302_text.html": "<p>see my email</p>",
+    }
+    source = lay_out({"first.zip": zipped(first), "second.zip": zipped(second)})
     found = {submission.student: submission for submission in merge({}, read(source))}
     assert found["3301"].files == {"lab.py": RIGHT.encode(), "tools.py": b"A = 2"}
     assert "latest of 2" in told(found["3301"], "student")["latest-attempt"]

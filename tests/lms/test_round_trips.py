@@ -56,12 +56,13 @@ def test_a_class_a_late_batch_and_a_regrade(tmp_path, lms):
         (p, ON_TIME, w) for p, w in {ROY: RIGHT, OBI: EIGHTY, WIT: PDF, STRANGER: RIGHT}.items()
     ]
     said, rows = run("first.zip", first, {KAY: "EX"}, {})
-    assert grades_in(rows) == {ROY: "25.00", OBI: "20.00", KAY: "EX"}
+    assert grades_in(rows) == {ROY: "25.00", OBI: "20.00"}
     assert "kept EX" in said and f"({id_of(STRANGER)}): It has no row" in said
     assert results_in(out)[id_of(WIT)]["score"] is None
     assert not any("Lab 3" in heading for heading in rows[0])
     exported = rows_of(book.read_bytes())
-    assert [row[:2] for row in rows[-len(CLASS) :]] == [row[:2] for row in exported[-len(CLASS) :]]
+    assert [row[:2] for row in rows[-2:]] == [row[:2] for row in exported[-len(CLASS) :][:2]]
+    assert len(rows) == (4 if lms in ("canvas", "gradescope") else 3)
     if lms in ("moodle", "blackboard"):
         assert "getValueOfInformationFull: 0 of 20" in comments_in(rows)[OBI]
     if lms in ("canvas", "gradescope"):
@@ -70,9 +71,12 @@ def test_a_class_a_late_batch_and_a_regrade(tmp_path, lms):
     # The upload has gone in, and the TA has changed one grade by hand.
     policy = ["--deadline", DEADLINE[0], "--timezone", DEADLINE[1], "--late-penalty", "2%/day"]
     late = [(VU, LATE, EIGHTY), (OBI, LATE, RIGHT)]
-    said, rows = run("late.zip", late, grades_in(rows) | {ROY: "23"}, comments_in(rows), *policy)
+    grades, comments = grades_in(rows) | {ROY: "23", KAY: "EX"}, comments_in(rows)
+    said, rows = run("late.zip", late, grades, comments, *policy)
     after_penalty = {OBI: "25.00", VU: "20.00"} if lms == "canvas" else {OBI: "24.00", VU: "19.00"}
-    assert grades_in(rows) == {ROY: "23.00", KAY: "EX"} | after_penalty
+    # Blackboard's row goes back only to correct our comment, and may not hold a blank.
+    assert grades_in(rows) == after_penalty | ({ROY: "23.00"} if lms == "blackboard" else {})
+    assert "The gradebook keeps 23.00" in (out / "index.html").read_text("utf-8")
     assert "kept 23.00" in said
     resubmitted = results_in(out)[id_of(OBI)]
     assert resubmitted["late"]
@@ -84,9 +88,10 @@ def test_a_class_a_late_batch_and_a_regrade(tmp_path, lms):
         f"Student;Score;Comment;Extension\n{id_of(WIT)};62,5;Read on paper;\n{id_of(VU)};;;waived"
     )
     adjustments.write_text(text, encoding="utf-8-sig")
-    grades, comments = grades_in(rows), comments_in(rows)
+    grades, comments = grades | grades_in(rows), comments | comments_in(rows)
     _, rows = run("first.zip", first, grades, comments, "--adjustments", adjustments)
-    assert grades_in(rows) == grades | {WIT: "15.63", VU: "20.00"}
+    assert grades | grades_in(rows) == grades | {WIT: "15.63", VU: "20.00"}
+    assert grades_in(rows).keys() <= {WIT, VU, OBI}
     assert adjustments.read_text(encoding="utf-8-sig") == text
     report = (out / results_in(out)[id_of(WIT)]["report"]).read_bytes()
     assert b"Read on paper" in report

@@ -19,7 +19,8 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from harness import check, grade, grader, results_in
+from harness import check, grade, grader, results_in, run
+from read_only import needs_root_without_its_rights, read_only
 
 from grader.course.store.database import Store
 
@@ -112,7 +113,10 @@ def test_old_results_are_read_with_notices(course):
 def test_the_same_worksheet_gives_the_same_upload(course):
     (course / "out/gradebook.csv").unlink()
     regrade(course, "second.zip", "--gradebook", course / "worksheet.csv")
-    assert rows_in(course / "out/gradebook.csv") == rows_in(RELEASE / "out/gradebook.csv")
+    # 0.1.0 also sent back the rows that it did not change.
+    exported = rows_in(course / "worksheet.csv")
+    changed = [row for row in rows_in(RELEASE / "out/gradebook.csv") if row not in exported]
+    assert rows_in(course / "out/gradebook.csv") == changed and len(changed) >= 2
 
 
 @needs_confinement
@@ -124,14 +128,40 @@ def test_what_the_old_release_wrote_in_the_gradebook_is_still_ours_to_replace(co
         adjustments.write("7104,,95,Ill that week\n")
     regrade(course, "second.zip", "--gradebook", course / "worksheet.csv")
     rows = {row["Full name"]: row for row in rows_in(course / "out/gradebook.csv")}
-    assert (rows["Mai Vu"]["Grade"], rows["Jan de Wit"]["Grade"]) == ("19.00", "17.00")
+    assert (rows["Mai Vu"]["Grade"], rows["Jan de Wit"]["Grade"]) == ("19.00", "")
+    assert rows["Jan de Wit"]["Feedback comments"].startswith("<p>Automatic score")
     assert "Ill that week" in rows["Mai Vu"]["Feedback comments"]
 
 
 @needs_confinement
 def test_the_adjustments_are_not_forgotten(course):
     arguments = (course / "fences", course / "second.zip", "--out", course / "out")
-    assert "/course/adjustments.csv" in grader("grade", *arguments, status=2).stderr
+    (course / "adjustments.csv").unlink()
+    assert "Did not read /course/adjustments.csv" in grader("grade", *arguments).stdout
+    old, new = results_in(RELEASE / "out"), results_in(course / "out")
+    for field in ("score", "adjustments"):
+        assert {s: r[field] for s, r in new.items()} == {s: r[field] for s, r in old.items()}
+
+
+@needs_confinement
+def test_a_line_deleted_from_the_old_adjustments_is_withdrawn(course):
+    (course / "adjustments.csv").write_text("student,score,comment\n7103,75,Marked from the PDF\n")
+    results = regrade(course, "second.zip")
+    assert (results["7102"]["score"], results["7103"]["score"]) == (50, 75)
+
+
+@needs_root_without_its_rights
+def test_history_leaves_a_read_only_folder_in_its_old_format(course):
+    before = (course / "out/store.sqlite").read_bytes()
+    with read_only(course / "out") as command:
+        said = run(*command, "history", course / "out", "7102", env={"TMPDIR": str(course)}).stdout
+    assert [line.rpartition(": ")[0] for line in said.splitlines()] == HISTORY["7102"]["printed"]
+    assert Path(said.splitlines()[0].rpartition(": ")[2], "report.html").is_file()
+    assert (course / "out/store.sqlite").read_bytes() == before
+
+
+def test_drop_waits_for_the_first_run(course):
+    assert "Run `grader grade`" in grader("drop", course / "out", "7101", status=2).stderr
 
 
 @needs_confinement

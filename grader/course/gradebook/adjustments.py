@@ -1,23 +1,21 @@
-"""The TA's own CSV of overrides, comments and extensions. It is read and never written."""
+"""The TA's own table of overrides, comments and extensions. It is read and never written."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import timedelta
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from grader.course.gradebook.late import Extension
-from grader.course.gradebook.ruling import TOTAL, Override
+from grader.course.gradebook.decisions import Decision, DecisionKind, most_for, read_extension
+from grader.course.gradebook.ruling import TOTAL
 from grader.course.handins.submission import Submission
 from grader.course.tables.names import id_key
 from grader.course.tables.sheet import Sheet, heading, number, read_sheet, text_at
-from grader.course.tables.times import counted, parse_time
 from grader.errors import Fault, suggest
-from grader.records.results import tidy, total
+from grader.records.results import tidy
 from grader.records.settings import Settings
 
+_WITHDRAW = ("withdraw", "withdrawn")
 _COLUMNS = ("student", "function", "score", "comment", "extension", "gradebook id")
 _PRIVATE_COLUMNS = ("name", "note")
 _EXPECTED = f"It needs a student column and any of: {', '.join(_COLUMNS[1:])}."
@@ -35,60 +33,71 @@ class _Line:
     gradebook_id: str
 
 
-@dataclass
-class Adjustment:
-    """All that the file's lines say about one student."""
-
-    overrides: dict[str, Override] = field(default_factory=dict)
-    comments: list[str] = field(default_factory=list)
-    extension: Extension | None = None
-    gradebook_ids: list[str] = field(default_factory=list)
-
-    @property
-    def remarks(self) -> list[str]:
-        """What the student is told, apart from the overrides."""
-        if self.extension is None:
-            return self.comments
-        return [_in_words(self.extension), *self.comments]
-
-    def add(self, line: _Line, settings: Settings) -> None:
-        target = _target(line.function, settings)
-        if line.score:
-            score = _score(line.score, target, settings)
-            if target in self.overrides:
-                raise Fault(f"{line.student} already has a score for {target}. Keep only one.")
-            self.overrides[target] = Override(score, line.comment)
-        elif line.comment:
-            about = "" if target == TOTAL else f" on {target}"
-            self.comments.append(f"Comment from staff{about}: {line.comment}")
-        if line.extension:
-            extension = _extension(line.extension)
-            if self.extension not in (None, extension):
-                raise Fault(f"{line.student} already has another extension. Keep only one.")
-            self.extension = extension
-        if line.gradebook_id:
-            self.gradebook_ids.append(line.gradebook_id)
-
-
 def read_adjustments(
     path: Path, settings: Settings, submissions: Mapping[str, Submission]
-) -> dict[str, Adjustment]:
+) -> list[Decision]:
+    """Each student's are in the order of the file's lines."""
     sheet = read_sheet(
-        path, lambda headings: "student" in headings and len(headings) > 1, _EXPECTED
+        path, lambda headings, below: "student" in headings and len(headings) > 1, _EXPECTED
     )
     columns = _columns(sheet)
     students = _Students(submissions)
-    adjustments: dict[str, Adjustment] = defaultdict(Adjustment)
+    decisions: dict[str, list[Decision]] = defaultdict(list)
     for line_number, cells in sheet.rows.items():
         texts = [text_at(cells, columns.get(name)) for name in _COLUMNS]
         if not any(texts):
             continue
         line = _Line(*texts)
         try:
-            adjustments[students.find(line.student)].add(line, settings)
+            student = students.find(line.student)
+            for decision in _decisions(line, student, settings):
+                _refuse_a_second(decision, decisions[student], line.student)
+                decisions[student].append(decision)
         except Fault as fault:
             raise sheet.fault(line_number, str(fault)) from None
-    return dict(adjustments)
+    return [decision for each in decisions.values() for decision in each]
+
+
+def _decisions(line: _Line, student: str, settings: Settings) -> Iterator[Decision]:
+    def decided(kind: DecisionKind, target: str, text: str) -> Decision:
+        return Decision(student, kind, target, None if _withdraws(text) else text)
+
+    if _withdraws(line.score):  # also of a function that the exercise no longer has
+        known = _known_target(line.function, settings)
+        yield decided("score", known or line.function, line.score)
+        if line.comment:
+            yield decided("comment", known or TOTAL, line.comment)
+    elif line.score:
+        target = _target(line.function, settings)
+        reason = "" if _withdraws(line.comment) else line.comment
+        yield Decision(student, "score", target, _score(line.score, target, settings), reason)
+    else:
+        target = _target(line.function, settings)
+        if line.comment:
+            yield decided("comment", target, line.comment)
+    if line.extension:
+        if not _withdraws(line.extension):
+            read_extension(line.extension)
+        yield decided("extension", TOTAL, line.extension)
+    if line.gradebook_id:
+        yield decided("gradebook id", TOTAL, line.gradebook_id)
+
+
+def _withdraws(text: str) -> bool:
+    return text.casefold() in _WITHDRAW
+
+
+def _refuse_a_second(decision: Decision, earlier: Collection[Decision], who: str) -> None:
+    """Two lines of one file that disagree are a slip, and not a change of mind."""
+    for other in earlier:
+        if other.matter != decision.matter or not (other.value and decision.value):
+            continue
+        if decision.kind == "score":
+            raise Fault(f"{who} already has a score for {decision.target}. Keep only one.")
+        if decision.kind == "extension" and read_extension(other.value) != read_extension(
+            decision.value
+        ):
+            raise Fault(f"{who} already has another extension. Keep only one.")
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:
@@ -130,46 +139,25 @@ class _Students:
         return matches[0]
 
 
-def _target(text: str, settings: Settings) -> str:
-    """The function that the text names, in any letter case, or else TOTAL."""
+def _known_target(text: str, settings: Settings) -> str | None:
+    """The function that the text names, in any letter case, or TOTAL."""
     accepted = settings.accepted_names
     if text in accepted:
         return accepted[text]
     for spelling, name in accepted.items():
         if spelling.casefold() == text.casefold():
             return name
-    if text.casefold() in ("", "total"):
-        return TOTAL
+    return TOTAL if text.casefold() in ("", "total") else None
+
+
+def _target(text: str, settings: Settings) -> str:
+    if target := _known_target(text, settings):
+        return target
     raise Fault(f"the exercise has no function {text}. {suggest(text, settings.functions)}")
 
 
-def _score(text: str, target: str, settings: Settings) -> float:
-    points = {name: function.points for name, function in settings.functions.items()}
-    most = points.get(target, total(list(points.values())))
-    score = number(text)
+def _score(text: str, target: str, settings: Settings) -> str:
+    most, score = most_for(target, settings) or 0, number(text)
     if score is None or score > most:
         raise Fault(f"the score {text} is not a number from 0 to {most:g}. Give the new score.")
-    return tidy(round(score, 2))
-
-
-def _extension(text: str) -> Extension:
-    if text.casefold() == "waived":
-        return "waived"
-    length = re.fullmatch(r"([\d.,]{1,6}) ?(day|hour)s?", text.casefold())
-    if length and (count := number(length[1])):
-        return timedelta(**{f"{length[2]}s": count})
-    if time := parse_time(text):
-        return time
-    raise Fault(
-        f"cannot tell what the extension {text} means. Write 2027-03-22 23:59, 3 days or waived."
-    )
-
-
-def _in_words(extension: Extension) -> str:
-    if extension == "waived":
-        return "Staff waived the deadline."
-    if isinstance(extension, timedelta):
-        hours = extension / timedelta(hours=1)
-        count, unit = (hours, "hour") if hours % 24 else (hours / 24, "day")
-        return f"Staff granted an extension of {counted(count, unit)}."
-    return f"Staff granted an extension until {extension.isoformat(' ', 'minutes')}."
+    return str(tidy(round(score, 2)))

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from grader.course.gradebook.ruling import TOTAL, Override, OverrideBaseline, Penalty, Ruling
+from grader.course.gradebook.cells import scaled
+from grader.course.gradebook.ruling import (
+    TOTAL,
+    KeptGrade,
+    Override,
+    OverrideBaseline,
+    Penalty,
+    Ruling,
+)
 from grader.records.notices import Notice, for_staff
 from grader.records.results import Result, tidy, total, with_notices
 
@@ -32,7 +40,25 @@ def apply_ruling(
         result = _rescored(result, override.score, _in_words(TOTAL, override, result["score"]))
     elif ruling.penalty:
         result = _penalised(result, ruling.penalty, ruling.late)
-    return Ruled(result, kept)
+    return Ruled(_beside_kept_grades(result, ruling.kept_grades), kept)
+
+
+def _beside_kept_grades(result: Result, kept_grades: list[KeptGrade]) -> Result:
+    """The student is not told the grade itself, since a whole team may read this."""
+    differing = [kept for kept in kept_grades if kept.grade != scaled(result, kept.maximum)]
+    if not differing:
+        return result
+    notices = []
+    for kept in differing:
+        whose = f" for {kept.member}" if kept.member else ""
+        ours = scaled(result, kept.maximum)
+        instead = f", in place of {ours} of {kept.maximum:g}" if ours else ""
+        text = f"The gradebook keeps {kept.grade}{whose}, which we did not write{instead}."
+        notices.append(for_staff("grade-kept", text))
+    remark = "Staff entered your grade in the gradebook, and it counts in place of any score here."
+    if differing[0].member:
+        remark = "If the gradebook shows you another grade, staff entered it, and that one counts."
+    return {**with_notices(result, notices), "adjustments": [remark, *result["adjustments"]]}
 
 
 def _rescored(result: Result, score: float, *reasons: str) -> Result:

@@ -7,6 +7,7 @@ from grader.course.lms.gradebook_format import GradebookExport, GradebookFormat
 from grader.course.lms.known import KNOWN
 from grader.course.lms.profile import Lms
 from grader.course.tables.sheet import heading, read_sheet
+from grader.errors import Fault
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,18 @@ class Gradebook:
 def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
     formats = [(lms, lms.gradebook) for lms in KNOWN if lms.gradebook]
 
-    def fitting(headings: set[str]) -> list[tuple[Lms, GradebookFormat]]:
-        return [(lms, its_format) for lms, its_format in formats if its_format.fits(headings)]
+    def fitting(headings: set[str], below: list[str]) -> list[tuple[Lms, GradebookFormat]]:
+        """Headings are the surer sign, so they decide where they can."""
+        by_headings = [(lms, form) for lms, form in formats if form.fits(headings)]
+        if by_headings or len(headings) < 3:
+            return by_headings
+        return [(lms, form) for lms, form in formats if form.fits_row(below)]
 
     *others, last = (its_format.description for _, its_format in formats)
-    expected = (
-        f"Give {', '.join(others)} or {last}, downloaded with the site's language set to English."
-    )
-    sheet = read_sheet(path, lambda headings: bool(fitting(headings)), expected)
-    lms, its_format = fitting(set(map(heading, sheet.header)))[0]
+    expected = f"Give {', '.join(others)} or {last}. All but Moodle's must be in English."
+    sheet = read_sheet(path, lambda headings, below: bool(fitting(headings, below)), expected)
+    found = fitting(set(map(heading, sheet.header)), next(iter(sheet.rows.values()), []))
+    if not found:
+        raise Fault(f"{path} has no students below its headings. {expected}")
+    lms, its_format = found[0]
     return Gradebook(lms, its_format, its_format.read(sheet, column))

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.course.gradebook.ruling import Penalty
 from grader.course.handins.submission import Submission
+from grader.course.lms.gradebook_format import ListedAttempt
 from grader.course.lms.known import lms_of
-from grader.course.tables.times import counted, parse_time
+from grader.course.tables.times import counted, parse_listed_time, parse_time
 from grader.errors import Fault
 from grader.records.notices import Notice, for_staff
 
@@ -89,9 +90,28 @@ def _deadline(text: str, zone: tzinfo | None) -> datetime:
 
 
 def lateness(
+    submission: Submission,
+    policy: LatePolicy,
+    extension: Extension | None,
+    listed: ListedAttempt | None,
+) -> Lateness:
+    """`extension` is from the adjustments, and overrules what the gradebook has `listed`."""
+    usual = _against(submission, policy, extension, bool(listed and listed.extended))
+    if extension or not (listed and listed.due and usual.how_late and policy.deadline):
+        return usual
+    own = parse_listed_time(listed.due)
+    if own is None:
+        return _against(submission, policy, None, lms_extension=True)
+    if policy.zoned(own) <= policy.deadline:
+        return usual
+    given = _against(submission, replace(policy, deadline=policy.zoned(own)), None, listed.extended)
+    text = f"The LMS gives this student until {listed.due}, which was taken as the deadline."
+    return replace(given, notices=[*given.notices, for_staff("lms-due-date", text)])
+
+
+def _against(
     submission: Submission, policy: LatePolicy, extension: Extension | None, lms_extension: bool
 ) -> Lateness:
-    """`extension` is from the adjustments, and `lms_extension` is whether the LMS records one."""
     if extension == "waived":
         return Lateness()
     due = _due(policy, extension)

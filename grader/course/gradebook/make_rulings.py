@@ -1,15 +1,16 @@
 """Gathers adjustments, lateness and the gradebook's facts into a ruling for each student."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
-from grader.course.gradebook.adjustments import Adjustment, read_adjustments
+from grader.course.gradebook.cells import Written
+from grader.course.gradebook.decisions import Adjustment, Decision, by_student
 from grader.course.gradebook.given_gradebook import Gradebook
 from grader.course.gradebook.late import Extension, Lateness, LatePolicy, lateness
-from grader.course.gradebook.roster import Roster, RosterEntry, updated_roster
+from grader.course.gradebook.roster import Roster, RosterEntry, updated_roster, without_stale_rows
 from grader.course.gradebook.row_matching import MatchedGradebook, match_rows
 from grader.course.gradebook.ruling import Ruling
 from grader.course.handins.submission import Submission
@@ -17,6 +18,12 @@ from grader.course.tables.names import name_key
 from grader.errors import Fault
 from grader.records.notices import Notice, for_staff
 from grader.records.settings import Settings
+
+_GONE = for_staff(
+    "left-source",
+    "This work is no longer in the source that it was read from. "
+    "Its grade stands until you take it out with `grader drop`.",
+)
 
 
 @dataclass(frozen=True)
@@ -29,26 +36,33 @@ class ClassRulings:
 def make_rulings(
     settings: Settings,
     submissions: Mapping[str, Submission],
-    adjustments: Path | None,
+    decisions: list[Decision],
     policy: LatePolicy,
     gradebook: Gradebook | None,
     roster: Roster,
+    written: Written,
+    gone: Collection[str] = (),
 ) -> ClassRulings:
-    adjusted = read_adjustments(adjustments, settings, submissions) if adjustments else {}
+    """`gone` are the students whose work has left the source that it was read from."""
+    adjusted = by_student((d for d in decisions if d.student in submissions), settings)
     if not policy.deadline and any(isinstance(a.extension, timedelta) for a in adjusted.values()):
-        raise Fault(f"{adjustments} has extensions in days or hours, which need --deadline.")
+        raise Fault("The adjustments have extensions in days or hours, which need --deadline.")
+    links = {student: a.gradebook_ids for student, a in adjusted.items() if a.gradebook_ids}
     matched = None
     if gradebook:
-        links = {student: a.gradebook_ids for student, a in adjusted.items() if a.gradebook_ids}
         matched = match_rows(gradebook, submissions, links, Path(settings.file).stem)
-        roster = updated_roster(roster, matched, submissions)
+        roster = updated_roster(roster, matched, submissions, links, written)
+    else:
+        roster = without_stale_rows(roster, links)
     namesakes = _namesakes(submissions)
     rulings = {}
     for student, submission in submissions.items():
         adjustment = adjusted.get(student) or Adjustment()
         entry = roster.get(student) or RosterEntry()
         late = _lateness(submission, entry, policy, adjustment.extension)
-        notices = [*late.notices, *entry.notices(submission)]
+        notices = [*late.notices, *entry.notices(submission), *adjustment.notices]
+        if student in gone:
+            notices.append(_GONE)
         if student in namesakes:
             notices.append(namesakes[student])
         rulings[student] = Ruling(
@@ -59,6 +73,7 @@ def make_rulings(
             penalty=late.penalty,
             section=entry.section,
             name=entry.name,
+            kept_grades=entry.kept_grades,
         )
     return ClassRulings(rulings, roster, matched)
 
@@ -68,12 +83,12 @@ def _lateness(
 ) -> Lateness:
     """The gradebook supplies the time and the late marker where the download has none."""
     if not entry.dated:
-        return lateness(submission, policy, extension, lms_extension=False)
+        return lateness(submission, policy, extension, None)
     submitted, attempt = submission.submitted, entry.dated.attempt
     if not submitted and (policy.deadline or extension):  # parsing dates is slow
         submitted = entry.time_of(submission)
     timed = replace(submission, late=submission.late or attempt.late, submitted=submitted)
-    return lateness(timed, policy, extension, lms_extension=attempt.extended)
+    return lateness(timed, policy, extension, attempt)
 
 
 def _namesakes(submissions: Mapping[str, Submission]) -> dict[str, Notice]:

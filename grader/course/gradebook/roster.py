@@ -1,13 +1,15 @@
 """The roster: what gradebooks have said about each student, kept for runs that are given none."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from grader.course.gradebook.cells import Written, read_cell
 from grader.course.gradebook.row_matching import MatchedGradebook
+from grader.course.gradebook.ruling import KeptGrade
 from grader.course.handins.submission import Submission
-from grader.course.lms.gradebook_format import ListedAttempt
+from grader.course.lms.gradebook_format import GradebookRow, ListedAttempt
 from grader.course.lms.known import lms_of
-from grader.course.tables.times import parse_time
+from grader.course.tables.times import parse_listed_time
 from grader.records.notices import Notice, for_staff
 
 
@@ -25,14 +27,17 @@ class RosterEntry:
     section: str = ""
     name: str = ""  # only where it is better than the download's
     doubt: Notice | None = None  # about which row is this student's
-    row_ids: list[str] | None = None  # in their own LMS's gradebook, once that has told
+    # Where their feedback goes in their own LMS. None for the id that their work came with.
+    row_ids: list[str] | None = None
+    links: list[str] | None = None  # the adjustments' gradebook ids that `row_ids` rests on
     dated: DatedWork | None = None
+    kept_grades: list[KeptGrade] = field(default_factory=list)
 
     def time_of(self, submission: Submission) -> str | None:
         """When it was handed in, unless the gradebook's time is that of other work."""
         if not self.dated or self.dated.digest != submission.digest:
             return None
-        time = parse_time(self.dated.attempt.submitted)
+        time = parse_listed_time(self.dated.attempt.submitted)
         return time.replace(second=0).isoformat() if time else None
 
     def notices(self, submission: Submission) -> Iterator[Notice]:
@@ -56,31 +61,67 @@ def row_ids_in(roster: Roster) -> dict[str, list[str]]:
 
 
 def updated_roster(
-    roster: Roster, matched: MatchedGradebook, submissions: Mapping[str, Submission]
+    roster: Roster,
+    matched: MatchedGradebook,
+    submissions: Mapping[str, Submission],
+    links: Mapping[str, list[str]],
+    written: Written,
 ) -> Roster:
-    return roster | {
-        student: _updated(roster.get(student, RosterEntry()), matched, submission)
-        for student, submission in submissions.items()
+    ids = {row.id for row in matched.gradebook.export.rows}
+    has_teams = any(row.group for row in matched.gradebook.export.rows)
+    updated = dict(roster)
+    for student, submission in submissions.items():
+        entry = _updated(roster.get(student, RosterEntry()), matched, submission)
+        entry = replace(entry, kept_grades=list(_kept_grades(matched, student, written)))
+        if lms_of(submission) is matched.gradebook.lms:
+            # A team's feedback goes under the group's id. Work that was denied the row of its
+            # own id must not send its feedback there.
+            rows = [row.id for row in matched.rows.get(student, [])]
+            is_told = not has_teams and (rows or submission.given_id in ids)
+            entry = replace(entry, row_ids=rows if is_told else None, links=links.get(student, []))
+        updated[student] = entry
+    return updated
+
+
+def without_stale_rows(roster: Roster, links: Mapping[str, list[str]]) -> Roster:
+    """Once a link has changed, that feedback goes nowhere until a gradebook is read again."""
+    return {
+        student: replace(entry, row_ids=[])
+        if entry.row_ids and entry.links not in (None, links.get(student, []))
+        else entry
+        for student, entry in roster.items()
     }
 
 
+def _kept_grades(matched: MatchedGradebook, student: str, written: Written) -> Iterator[KeptGrade]:
+    rows = matched.rows.get(student, [])
+    for row in rows:
+        cell = read_cell(matched.gradebook, row, written)
+        if cell.is_a_persons:
+            member = row.label if len(rows) > 1 else ""
+            yield KeptGrade(cell.text, matched.gradebook.export.maximum, member)
+
+
 def _updated(entry: RosterEntry, matched: MatchedGradebook, submission: Submission) -> RosterEntry:
-    lms, gradebook = lms_of(submission), matched.gradebook
+    lms = lms_of(submission)
     rows = matched.rows.get(submission.student, [])
     entry = replace(entry, doubt=matched.doubts.get(submission.student))
     if rows:
         entry = replace(entry, section=rows[0].section)
     if lms.runs_names_together and len(rows) == 1 and not entry.doubt:
         entry = replace(entry, name=rows[0].name)
-    if lms is not gradebook.lms:
-        return entry
-    # Among teams, the id of work that has no row is a group's, and must not be taken for a row's.
-    has_teams = any(row.group for row in gradebook.export.rows[:1])
-    if rows or has_teams:
-        entry = replace(entry, row_ids=[row.id for row in rows])
-    if rows and rows[0].attempt:
-        entry = replace(entry, dated=_dated(entry.dated, rows[0].attempt, submission.digest))
+    if lms is matched.gradebook.lms and (attempt := _attempt_of(rows)):
+        entry = replace(entry, dated=_dated(entry.dated, attempt, submission.digest))
     return entry
+
+
+def _attempt_of(rows: list[GradebookRow]) -> ListedAttempt | None:
+    """More time that was given to only some of a team is for a person to settle."""
+    attempts = [row.attempt for row in rows if row.attempt]
+    if not attempts:
+        return None
+    extended = any(each.extended or each.due != attempts[0].due for each in attempts)
+    return replace(attempts[0], extended=extended)
 
 
 def _dated(before: DatedWork | None, listed: ListedAttempt, digest: str) -> DatedWork:
@@ -93,7 +134,8 @@ def _dated(before: DatedWork | None, listed: ListedAttempt, digest: str) -> Date
         return DatedWork(digest, listed) if time_changed else before
     if not time_changed:
         return replace(before, attempt=listed)
-    old_time, new_time = parse_time(before.attempt.submitted), parse_time(listed.submitted)
+    old_time = parse_listed_time(before.attempt.submitted)
+    new_time = parse_listed_time(listed.submitted)
     if not old_time:
         return replace(before, attempt=listed)
     # As text, because a time with a zone cannot be compared with one that has none.

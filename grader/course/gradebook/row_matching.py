@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.course.gradebook.given_gradebook import Gradebook
 from grader.course.handins.submission import Submission
 from grader.course.lms.gradebook_format import GradebookRow
 from grader.course.lms.known import lms_of
-from grader.course.tables.names import could_be, id_key, name_key, name_keys
+from grader.course.tables.names import could_be, group_key, id_key, name_key, name_keys
 from grader.errors import Fault
 from grader.records.notices import Notice, for_staff
 
@@ -22,6 +22,7 @@ class MatchedGradebook:
     gradebook: Gradebook
     rows: dict[str, list[GradebookRow]]  # by student; several for a team
     doubts: dict[str, Notice]  # by student
+    unclaimed: list[GradebookRow]  # those that no submission fits, even doubtfully
 
 
 def match_rows(
@@ -36,25 +37,29 @@ def match_rows(
     spoken_for = {row for rows in linked.values() for row in rows}
     found: dict[str, list[GradebookRow]] = {}
     doubts: dict[str, Notice] = {}
+    claimed = set(spoken_for)
     for student, submission in submissions.items():
         if student in linked:
             found[student] = list(dict.fromkeys(linked[student]))
             continue
         team = index.team(submission)
         rows = [row for row in team or index.candidates(submission) if row not in spoken_for]
+        claimed.update(rows)
+        is_one_team = bool(team) and len({row.group for row in team}) == 1
         if not rows:
             doubts[student] = _no_row(gradebook, submission)
-        elif len(rows) > 1 and not team:
+        elif (team or len(rows) > 1) and not is_one_team:
             doubts[student] = _several_rows(rows)
         else:
             found[student] = rows
             if doubt := _maybe_group(gradebook, submission, rows[0]):
                 doubts[student] = doubt
-    return _without_shared_rows(MatchedGradebook(gradebook, found, doubts))
+    unclaimed = [row for row in gradebook.export.rows if row not in claimed]
+    return _without_shared_rows(MatchedGradebook(gradebook, found, doubts, unclaimed))
 
 
 def _no_row(gradebook: Gradebook, submission: Submission) -> Notice:
-    advice = _LINK_ADVICE
+    advice = lms_of(submission).advice_on_rows(submission) or _LINK_ADVICE
     has_names = any(row.name for row in gradebook.export.rows[:1])
     if lms_of(submission).ids_missing_from_gradebook and not has_names:
         advice = "Export the grades with first and last names."
@@ -99,7 +104,7 @@ def _without_shared_rows(matched: MatchedGradebook) -> MatchedGradebook:
         student: [row for row in rows if row not in shared]
         for student, rows in matched.rows.items()
     }
-    return MatchedGradebook(matched.gradebook, unshared, doubts)
+    return replace(matched, rows=unshared, doubts=doubts)
 
 
 class _RowIndex:
@@ -109,7 +114,7 @@ class _RowIndex:
         self._by_id = _grouped((id_key(row.id), row) for row in rows)
         self._by_other_id = _grouped((key, row) for row in rows for key in _other_keys(row))
         self._by_name = _grouped((key, row) for row in rows for key in name_keys(row.name))
-        self._by_group = _grouped((name_key(row.group), row) for row in rows)
+        self._by_group = _grouped((group_key(row.group), row) for row in rows)
         self._prefixes = {stem.casefold(), *_common_prefixes(submissions)}
 
     def linked(self, student: str, row_id: str) -> GradebookRow:
@@ -125,7 +130,7 @@ class _RowIndex:
         """A team's work comes with the group's id, which is no member's, so the name decides."""
         if lms_of(submission) is not self._gradebook.lms:
             return []
-        return self._by_group.get(name_key(submission.name), [])
+        return self._by_group.get(group_key(submission.name), [])
 
     def candidates(self, submission: Submission) -> list[GradebookRow]:
         if not submission.from_lms:

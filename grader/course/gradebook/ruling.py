@@ -29,6 +29,15 @@ class Penalty:
 
 
 @dataclass(frozen=True)
+class KeptGrade:
+    """A grade in the gradebook that none of our uploads put there."""
+
+    grade: str
+    maximum: float
+    member: str  # whose row it is, where several share the work
+
+
+@dataclass(frozen=True)
 class Ruling:
     overrides: dict[str, Override]  # by function, or TOTAL
     remarks: list[str]  # staff's comments and extensions, in words for the student
@@ -38,3 +47,4 @@ class Ruling:
     # As the gradebook has them. Empty where the submission's own stand.
     section: str
     name: str
+    kept_grades: list[KeptGrade]

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 from grader.course.handins.attempts import latest
-from grader.course.handins.submission import Submission
+from grader.course.handins.submission import Submission, with_digest
 from grader.records.notices import for_staff
 
 _Identity = tuple[str, str, str]  # the layout, the folder that it lay in, and the id as read
@@ -15,14 +16,14 @@ _Identity = tuple[str, str, str]  # the layout, the folder that it lay in, and t
 
 def merge(stored: Mapping[str, Submission], new: list[Submission]) -> list[Submission]:
     """The submissions to save, under their final ids. Anyone not returned stays as stored."""
-    people: dict[_Identity, list[Submission]] = defaultdict(list)
-    for submission in new:
-        people[_identity(submission)].append(submission)
+    people = _by_identity(new)
     known = _recognised(stored, people)
     ids = _Ids(stored, new)
     merged = []
     for identity, attempts in people.items():
         before = known.get(identity)
+        if before:
+            attempts = [_as_first_stored(attempt, before) for attempt in attempts]
         if attempts[0].from_lms:
             chosen = latest(before, attempts)
         else:
@@ -31,6 +32,28 @@ def merge(stored: Mapping[str, Submission], new: list[Submission]) -> list[Submi
             student = before.student if before else ids.take(chosen.student)
             merged.append(_named(chosen, student))
     return merged
+
+
+def students_among(saved: Mapping[str, Submission], new: list[Submission]) -> set[str]:
+    """Whose work was read, once it is merged into `saved`. An older attempt counts too."""
+    people = _by_identity(new)
+    known = _recognised(saved, people)
+    return {known[identity].student for identity in people if identity in known}
+
+
+def _by_identity(submissions: list[Submission]) -> dict[_Identity, list[Submission]]:
+    people: dict[_Identity, list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        people[_identity(submission)].append(submission)
+    return people
+
+
+def _as_first_stored(read: Submission, before: Submission) -> Submission:
+    """labgrader 0.1.0 kept no files of ungradable work. Reading it again is no new attempt."""
+    if not read.problem or (read.problem, read.order) != (before.problem, before.order):
+        return read
+    without_files = with_digest(replace(read, files={}))
+    return without_files if without_files.digest == before.digest else read
 
 
 def _identity(submission: Submission) -> _Identity:
@@ -66,8 +89,8 @@ def _with_lasting_origin(now: Submission, before: Submission | None) -> Submissi
 
 
 def _still_there(origin: str) -> bool:
-    archive, suffix, _ = origin.partition(".zip/")
-    return os.path.exists(origin) or (bool(suffix) and os.path.isfile(f"{archive}.zip"))
+    """Work inside an archive counts as there while the archive is."""
+    return os.path.exists(origin) or any(map(os.path.isfile, Path(origin).parents))
 
 
 class _Ids:

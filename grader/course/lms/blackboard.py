@@ -94,8 +94,13 @@ _ASSIGNMENT = re.compile(
 )
 _FEEDBACK = {
     heading(name): name
-    for name in ("Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format")
+    for name in (
+        *("Grading Notes", "Marking Notes", "Notes Format"),
+        *("Feedback to Learner", "Feedback to User", "Feedback Format"),
+    )
 }
+# The number is that of an earlier attempt, or of the attempts so far.
+_PLACEHOLDER = r"(needs (grading|marking)|in progress) ?(\([\d., ]*\))?"
 
 
 def _is_header(headings: set[str]) -> bool:
@@ -133,7 +138,7 @@ def _read_export(sheet: Sheet, column: str | None) -> GradebookExport:
         grade,
         read_maximum(sheet, found[grade]["points"], "the column's heading"),
         name_columns=list(names),
-        comment_column=at.get("Feedback to Learner"),
+        comment_column=at.get("Feedback to Learner", at.get("Feedback to User")),
         beside_comment={at["Feedback Format"]: "SMART_TEXT"} if "Feedback Format" in at else {},
     )
 
@@ -149,6 +154,10 @@ BLACKBOARD = Lms(
     title="Blackboard",
     claims=_claims,
     gradebook=GradebookFormat(
-        "Blackboard's Work Offline file", _is_header, _read_export, takes_comments=True
+        "Blackboard's Work Offline file",
+        _is_header,
+        _read_export,
+        placeholder=_PLACEHOLDER,
+        takes_comments=True,
     ),
 )

@@ -7,15 +7,15 @@ Feedback: a zip for "Re-upload submissions".
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from grader.course.graded import Graded
 from grader.course.handins.entries import Entry
 from grader.course.handins.layout import Claim, Owner, claim
 from grader.course.handins.python_files import safe_path
 from grader.course.handins.submission import Submission, Wanted
+from grader.course.lms.canvas_names import Upload, uploads_among
 from grader.course.lms.feedback_zip import ZipMember, feedback_zip
 from grader.course.lms.gradebook_format import (
     GradebookExport,
@@ -32,47 +32,36 @@ from grader.errors import Fault
 
 # Reading a download
 
-_ENTRY_NAME = re.compile(
-    r"(?:(?P<name>(?!late_)[^\sA-Z.]+?)_)??(?P<late>(?:LATE|late)_)?"
-    r"(?P<id>\d{2,}|anon_[A-Za-z0-9]+)_"
-    r"(?:(?P<attachment>\d{3,})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
-    re.S,
-)
+_DATA = (".csv", ".tsv", ".json", ".dat")
 # What Canvas adds to a name that the student has used before.
 _REPEAT = re.compile(r"-(?:[1-7]|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 
 
-class _Attachment(NamedTuple):
-    number: int  # larger for a later one, and 0 for text that was typed in
-    file: str  # as the student named it
-    entry: Entry
-
-
 def _claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
-    matches = [
-        (e, found) for e in entries if not e.children and (found := _ENTRY_NAME.fullmatch(e.name))
-    ]
-    if 2 * len({found.group("id", "attachment") for _, found in matches}) <= len(matches):
+    """A download holds one attempt by each student, whatever the files are called."""
+    uploads = uploads_among(entries)
+    if 2 * len({(upload.user, upload.attachment) for upload in uploads}) <= len(uploads):
         return  # the numbers repeat, so they are dates or course codes
-    uploads: dict[tuple[str, str, bool], list[_Attachment]] = defaultdict(list)
-    for entry, found in matches:
-        file = _REPEAT.sub("", found["file"] or found["typed"])
-        student = found["id"], found["name"] or "", bool(found["late"])
-        uploads[student].append(_Attachment(int(found["attachment"] or 0), file, entry))
-    for (user, name, late), files in uploads.items():
-        for attempt in _attempts(files):
-            owner = Owner(user, name, late=late, order=attempt[0].number or None)
-            yield from (claim(owner, upload.entry, upload.file) for upload in attempt)
+    attempts: dict[tuple[str, str, bool], list[Upload]] = defaultdict(list)
+    for upload in uploads:
+        attempts[upload.user, upload.owner, upload.late].append(upload)
+    for (user, name, late), files in attempts.items():
+        owner = Owner(user, name, late=late, order=max(f.attachment for f in files) or None)
+        for upload, file in zip(files, _students_names(files), strict=True):
+            yield claim(owner, upload.entry, file)
+            if file != upload.file and file.lower().endswith(_DATA):
+                # The code may open it by either name, as "-1" may be the student's own.
+                yield claim(owner, upload.entry, upload.file)
 
 
-def _attempts(uploads: list[_Attachment]) -> list[list[_Attachment]]:
-    """Newest first. A file name that comes twice was handed in again."""
-    attempts: dict[int, list[_Attachment]] = defaultdict(list)
-    seen: dict[str, int] = defaultdict(int)
-    for upload in sorted(uploads, key=lambda upload: -upload.number):
-        attempts[seen[upload.file]].append(upload)
-        seen[upload.file] += 1
-    return list(attempts.values())
+def _students_names(uploads: list[Upload]) -> list[str]:
+    """Without what Canvas adds, except where that is all that tells two files apart."""
+    plain = [_REPEAT.sub("", upload.file) for upload in uploads]
+    counts = Counter(plain)
+    return [
+        name if counts[name] == 1 else upload.file
+        for upload, name in zip(uploads, plain, strict=True)
+    ]
 
 
 # Reading the gradebook
@@ -81,6 +70,7 @@ _NAMES = ("Student", "LastName", "FirstName")
 _IDS = ("SIS User ID", "SIS Login ID", "Integration ID")
 _ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)", re.S)
 _POINTS = "    Points Possible"
+_CLOSED = {"n/a": "the assignment is not given to this student, or is anonymous and not posted"}
 
 
 def _is_header(headings: set[str]) -> bool:
@@ -119,6 +109,16 @@ def _read_export(sheet: Sheet, column: str | None) -> GradebookExport:
         read_maximum(sheet, points[grade], "the Points Possible row"),
         name_columns=list(names),
         preamble=[[_POINTS if index == first else cell for index, cell in enumerate(points)]],
+        encoding="utf-8",  # its importer takes a byte-order mark for part of the first heading
+    )
+
+
+def _advice_on_rows(submission: Submission) -> str:
+    if not submission.given_id.startswith("anon_"):
+        return ""
+    return (
+        "Canvas takes no upload for an anonymous assignment until its grades are posted. "
+        "Post them first, then download and export again, and grade into a new folder."
     )
 
 
@@ -157,10 +157,13 @@ CANVAS = Lms(
     name="canvas",
     title="Canvas",
     claims=_claims,
-    gradebook=GradebookFormat("Canvas's gradebook export", _is_header, _read_export),
+    gradebook=GradebookFormat(
+        "Canvas's gradebook export", _is_header, _read_export, closed_cells=_CLOSED
+    ),
     feedback=_feedback,
     ids_are_internal=True,
     runs_names_together=True,
     names_one_group_member=True,
     marks_all_late_work=True,
+    advice_on_rows=_advice_on_rows,
 )

@@ -15,6 +15,7 @@ class ListedAttempt:
     late: bool
     draft: bool
     extended: bool  # the LMS records an extension
+    due: str = ""  # this student's own due date, as written
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class GradebookExport:
     beside_comment: dict[int, str] = field(default_factory=dict)  # cells that a comment needs
     preamble: list[list[str]] = field(default_factory=list)  # rows that go before the students'
     encoding: str = "utf-8-sig"
+    decimals: int | None = None  # to which it rounds the grades that it shows, if it does
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ class GradebookFormat:
     description: str  # which of the LMS's files to give, for when none is recognised
     fits: Callable[[set[str]], bool]  # whether a row, as lower-case headings, is its header
     read: Callable[[Sheet, str | None], GradebookExport]  # takes --column too
+    # Whether a row of cells is one of its students, for an export with headings in any language.
+    fits_row: Callable[[list[str]], bool] = lambda cells: False
+    placeholder: str = ""  # a pattern for what stands, in lower case, where there is no grade yet
+    # What stands, in lower case, in a cell that takes no grade, with the reason for it.
+    closed_cells: dict[str, str] = field(default_factory=dict)
+    skips_blank_grades: bool = False  # whether its importer leaves the grade alone for a blank
     takes_comments: bool = False  # whether it can be exported with a column for them
     # Whether a name in a download allows the row that has its id to be that person's.
     name_fits: Callable[[str, GradebookRow], bool] = lambda name, row: True

@@ -18,13 +18,17 @@ from grader.course.lms.gradebook_format import (
     GradebookFormat,
     GradebookRow,
     ListedAttempt,
-    columns_among,
     read_maximum,
 )
+from grader.course.lms.moodle_columns import (
+    PARTICIPANT,
+    WorksheetColumns,
+    find_columns,
+    is_students_row,
+)
 from grader.course.lms.profile import Lms
-from grader.course.tables.names import could_be
+from grader.course.tables.names import could_be, group_key, name_key, name_keys
 from grader.course.tables.sheet import Sheet, text_at
-from grader.errors import Fault
 from grader.records.notices import for_staff
 
 # Reading a download
@@ -53,14 +57,6 @@ def _claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
 
 # Reading the gradebook
 
-_REQUIRED = ("Identifier", "Grade", "Maximum Grade", "Last modified (grade)")
-_IDS = ("Email address", "ID number", "Username")
-_RETURNED = (
-    *("Identifier", "Full name", *_IDS, "Status", "Group", "Marker", "Grade", "Maximum Grade"),
-    *("Marking workflow state", "Grade can be changed", "Last modified (submission)"),
-    *("Last modified (grade)", "Feedback comments"),
-)
-
 
 def _is_header(headings: set[str]) -> bool:
     return {"identifier", "grade"} <= headings
@@ -68,52 +64,71 @@ def _is_header(headings: set[str]) -> bool:
 
 def _read_export(sheet: Sheet, column: str | None) -> GradebookExport:
     """A worksheet is for one assignment, so there is no column to choose."""
-    if sheet.column("Scale") is not None:
-        raise Fault(f"{sheet.path} is graded on a scale. Set the grade type to Point in Moodle.")
-    headings = columns_among(sheet, *_RETURNED)
-    at = {name: column for column, name in headings.items()}
-    if missing := [name for name in _REQUIRED if name not in at]:
-        raise Fault(f"{sheet.path} has no {missing[0]} column. Download the worksheet again.")
+    at = find_columns(sheet)
     rows = [_row(sheet, line, at) for line in sheet.rows]
-    most = next(filter(None, (text_at(row.cells, at["Maximum Grade"]) for row in rows)), "")
+    most = next(filter(None, (text_at(row.cells, at.maximum) for row in rows)), "")
     return GradebookExport(
         rows,
-        dict(sorted(headings.items())),
-        at["Grade"],
+        at.headings,
+        at.grade,
         read_maximum(sheet, most, "the Maximum Grade column"),
-        name_columns=[at.get("Full name"), at.get("Group")],
-        maximum_column=at["Maximum Grade"],
-        comment_column=at.get("Feedback comments"),
+        name_columns=[at.name, at.group],
+        maximum_column=at.maximum,
+        comment_column=at.comments,
+        # A spreadsheet drops the zeros at the end of a number, so the longest is the best sign.
+        decimals=max(map(_decimals, [most, *(text_at(row.cells, at.grade) for row in rows)])),
     )
 
 
-def _row(sheet: Sheet, line: int, at: dict[str, int]) -> GradebookRow:
-    def text(name: str) -> str:
-        return text_at(sheet.rows[line], at.get(name))
+def _decimals(text: str) -> int:
+    found = re.search(r"[.,](\d+)$", text)
+    return len(found[1]) if found else 0
 
-    participant = re.fullmatch(r"\D*(\d+)", text("Identifier"))
+
+def _row(sheet: Sheet, line: int, at: WorksheetColumns) -> GradebookRow:
+    def text(column: int | None) -> str:
+        return text_at(sheet.rows[line], column)
+
+    participant = PARTICIPANT.fullmatch(text(at.identifier))
     if not participant:
         raise sheet.fault(line, "the Identifier has no participant number. Remove the row.")
     return GradebookRow(
         sheet.rows[line],
         participant[1],
-        text("Full name"),
-        tuple(map(text, _IDS)),
-        section=text("Group"),
-        group=text("Group"),
-        attempt=_attempt(text("Last modified (submission)"), text("Status")),
+        text(at.name),
+        tuple(map(text, at.other_ids)),
+        section=text(at.group),
+        group=text(at.group),
+        attempt=_attempt(text(at.submitted), text(at.status), text(at.due)),
     )
 
 
-def _attempt(submitted: str, status: str) -> ListedAttempt:
+def _attempt(submitted: str, status: str, due: str) -> ListedAttempt:
+    """Other languages than English are read by the status's shape.
+
+    A draft has a remark in brackets. Of the later parts, an extension has a date, and lateness
+    has a length of time.
+    """
     words = re.findall(r"\w+", status.lower())
+    state, *remarks = status.split(" - ")
+    dated = [remark for remark in remarks if re.search(r"\d{4}", remark)]
+    lengths = [remark for remark in remarks if re.search(r"\d", remark) and remark not in dated]
+    draft = "draft" in words or bool(re.search("[(\uff08]", state))
     return ListedAttempt(
-        submitted, late="late" in words, draft="draft" in words, extended="extension" in words
+        submitted,
+        late="late" in words or (bool(lengths) and not draft),
+        draft=draft,
+        extended="extension" in words or bool(dated),
+        due="" if due == "-" else due,
     )
 
 
 def _name_fits(name: str, row: GradebookRow) -> bool:
     """Participant numbers start afresh in each assignment, so the name must agree too."""
+    if row.group:
+        # The number may be a group's. Only older sites file a copy under each member's.
+        is_members_copy = group_key(name).startswith(f"{group_key(row.group)}-")
+        return is_members_copy or name_key(name) in name_keys(row.name)
     is_blind = name.casefold() == "participant"
     return is_blind or could_be(name, row.name)
 
@@ -122,19 +137,21 @@ def _name_fits(name: str, row: GradebookRow) -> bool:
 
 
 def _feedback(submission: Submission, graded: Graded) -> Iterator[ZipMember]:
-    """Moodle reads only the participant number, but needs a name without underscores."""
+    """Moodle reads only the number, but needs a name without underscores."""
     name = re.sub(r"[\W_]+", " ", submission.name).strip() or "Participant"
-    for number in _participants(submission, graded):
+    for number in _numbers(submission, graded):
         path = f"{name}_{number}_assignsubmission_file_/feedback.html"
         yield ZipMember(path, graded.page(submission.student))
 
 
-def _participants(submission: Submission, graded: Graded) -> list[str]:
+def _numbers(submission: Submission, graded: Graded) -> list[str]:
+    """Those of its rows, or else the one that it came with, which for a team is the group's."""
     student = submission.student
     if student in graded.row_ids:
         return graded.row_ids[student]
-    # A number that is shared, or missing, could reach the wrong person.
-    return [student] if student == submission.given_id and student.isdigit() else []
+    # A number that is shared, missing or given to other work could reach the wrong person.
+    is_own = student == submission.given_id and student not in graded.rows_taken
+    return [student] if is_own and student.isdigit() else []
 
 
 MOODLE = Lms(
@@ -145,6 +162,8 @@ MOODLE = Lms(
         "Moodle's grading worksheet (from the assignment, not the course's grade export)",
         _is_header,
         _read_export,
+        fits_row=is_students_row,
+        skips_blank_grades=True,
         takes_comments=True,
         name_fits=_name_fits,
     ),

@@ -33,6 +33,8 @@ class Lms:
     marks_all_late_work: bool = False
     # A sentence on how to supply the times that its downloads lack.
     advice_on_times: str = ""
+    # What to do about work that no row of its gradebook can fit. Empty for any other work.
+    advice_on_rows: Callable[[Submission], str] = lambda submission: ""
 
     @property
     def feedback_file(self) -> str:

@@ -4,22 +4,29 @@ All else in the folder is written from this, so a run can stop anywhere and carr
 """
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from grader.course.gradebook.absent import Absentee
+from grader.course.gradebook.adjustment_files import AdjustmentFile
+from grader.course.gradebook.cells import Written
 from grader.course.gradebook.roster import Roster
 from grader.course.gradebook.ruling import OverrideBaseline
-from grader.course.gradebook.upload import Written
 from grader.course.handins.submission import Submission
+from grader.course.store.damage import check_header, damaged, reading
 from grader.course.store.format_1 import upgrade_format_1, with_notice_records
 from grader.course.store.kept_options import KeptOptions
+from grader.course.store.presence import Missing
 from grader.course.store.report_names import ReportNames
 from grader.course.store.versions import ResultInputs, Version, pack, unpack
 from grader.errors import Fault
+from grader.files import PARTIAL
 from grader.records.plain import from_plain, to_plain
 from grader.records.results import Result
 
@@ -41,6 +48,7 @@ _SCHEMA = f"""
     PRAGMA user_version = {_FORMAT};
     COMMIT;
 """
+_TABLES = {"notes", "students", "files", "suites", "versions"}
 _LATEST = "id IN (SELECT max(id) FROM versions GROUP BY student)"
 
 _Stored = TypeVar("_Stored")
@@ -75,17 +83,36 @@ class PastVersion(NamedTuple):
     page: bytes
 
 
+@dataclass(frozen=True)
+class Setup:
+    """What a run settles before it grades. Each field is kept as the note of that name."""
+
+    exercise: str
+    options: KeptOptions
+    roster: Roster
+    adjustments: list[AdjustmentFile]
+    absent: list[Absentee]
+    missing: Missing
+    dropped: dict[str, str]
+
+
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, copy: Path | None = None) -> None:
+        """With `copy`, that copy of the folder's store is opened in its place."""
         self.path = folder / FILE
-        self._db = sqlite3.connect(self.path, timeout=2)
+        if not self.path.exists():
+            _create(self.path)
+        check_header(self.path)
+        self._db = sqlite3.connect(copy or self.path, timeout=2)
         try:
             self._lock()
-            self._bring_up_to_date()
+            self._check()
+            if self._one("PRAGMA user_version") == 1:
+                upgrade_format_1(self._db, self.path)
+            self._run = (self._note("finished runs", int) or 0) + 1
         except BaseException:
             self._db.close()
             raise
-        self._run = (self._note("finished runs", int) or 0) + 1
         # Reading a class takes time. Nobody else can change it while we hold the lock.
         self._submissions: dict[str, Submission] | None = None
 
@@ -96,21 +123,23 @@ class Store:
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; "
                 "PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE; COMMIT"
             )
-        except sqlite3.DatabaseError as error:
+        except sqlite3.OperationalError as error:
             # Python 3.10 gives SQLite's errors no code to test.
             if "locked" in str(error):
                 folder = self.path.parent
                 raise Fault(f"Another run is using {folder}. Wait for it to end.") from None
             raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            raise damaged(self.path) from None
 
-    def _bring_up_to_date(self) -> None:
+    def _check(self) -> None:
         found = self._one("PRAGMA user_version")
         if found > _FORMAT:
             raise Fault(f"A newer labgrader wrote {self.path.parent}. Upgrade to open it.")
-        if found == 0:
-            self._db.executescript(_SCHEMA)
-        elif found == 1:
-            upgrade_format_1(self._db, self.path)
+        with reading(self.path):
+            tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+        if found < 1 or not tables >= _TABLES or self._one("PRAGMA quick_check(1)") != "ok":
+            raise damaged(self.path)
 
     def close(self) -> None:
         self._db.close()
@@ -129,8 +158,31 @@ class Store:
     def written(self) -> Written:
         return self._note("written", Written) or {}
 
-    def save_setup(self, exercise_name: str, options: KeptOptions, roster: Roster) -> None:
-        self._save_notes({"exercise": exercise_name, "options": options, "roster": roster})
+    def adjustments(self) -> list[AdjustmentFile]:
+        return self._note("adjustments", list[AdjustmentFile]) or []
+
+    def absent(self) -> list[Absentee]:
+        return self._note("absent", list[Absentee]) or []
+
+    def missing(self) -> Missing:
+        return self._note("missing", Missing) or {}
+
+    def dropped(self) -> dict[str, str]:
+        """Each student who was taken out of the grades, with the digest of their work then."""
+        return self._note("dropped", dict[str, str]) or {}
+
+    def published(self) -> dict[str, list[str]]:
+        """By file name, the digests of what we may have left in the folder."""
+        return self._note("published", dict[str, list[str]]) or {}
+
+    def save_setup(self, setup: Setup) -> None:
+        self._save_notes(vars(setup))
+
+    def save_dropped(self, dropped: dict[str, str]) -> None:
+        self._save_notes({"dropped": dropped})
+
+    def save_published(self, digests: dict[str, list[str]]) -> None:
+        self._save_notes({"published": digests})
 
     def save_written(self, written: Written) -> None:
         self._save_notes({"written": written})
@@ -141,7 +193,8 @@ class Store:
 
     def _note(self, name: str, kind: type[_Stored]) -> _Stored | None:
         text = self._one("SELECT value FROM notes WHERE name = ?", name)
-        return None if text is None else _from_json(kind, text)
+        with reading(self.path):
+            return None if text is None else _from_json(kind, text)
 
     def _save_notes(self, notes: dict[str, object]) -> None:
         rows = [(name, _to_json(value)) for name, value in notes.items()]
@@ -151,16 +204,18 @@ class Store:
     # Submissions
 
     def submissions(self) -> dict[str, Submission]:
-        """Without their files."""
+        """Without their files. Those of dropped students are among them."""
         if self._submissions is None:
             rows = self._db.execute("SELECT student, submission FROM students")
-            self._submissions = {_text(key): _from_json(Submission, text) for key, text in rows}
+            with reading(self.path):
+                self._submissions = {_text(key): _from_json(Submission, text) for key, text in rows}
         return dict(self._submissions)
 
     def reports(self) -> dict[str, str]:
         """Each student's report, as a path from the output folder."""
         rows = self._db.execute("SELECT student, report FROM students")
-        return {_text(student): report for student, report in rows}
+        with reading(self.path):
+            return {_text(student): report for student, report in rows}
 
     def save_submissions(self, submissions: Iterable[Submission]) -> None:
         reports = self.reports()
@@ -176,7 +231,8 @@ class Store:
 
     def files(self, digest: str) -> dict[str, bytes]:
         rows = self._db.execute("SELECT name, content FROM files WHERE digest = ?", [digest])
-        return {_text(name): content for name, content in rows}
+        with reading(self.path):
+            return {_text(name): content for name, content in rows}
 
     # Suites. A seed is stored as text, since it may be too large for SQLite's integers.
 
@@ -186,7 +242,7 @@ class Store:
 
     def suite_json(self, key: SuiteKey) -> bytes:
         query = "SELECT suite FROM suites WHERE exercise = ? AND seed = ? AND grader = ?"
-        return unpack(self._one(query, key.exercise, str(key.seed), key.grader))
+        return self._unpacked(self._one(query, key.exercise, str(key.seed), key.grader))
 
     def save_suite(self, key: SuiteKey, suite_json: bytes) -> None:
         row = (key.exercise, str(key.seed), key.grader, pack(suite_json))
@@ -208,28 +264,33 @@ class Store:
     def latest_inputs(self) -> dict[str, ResultInputs]:
         """For each student who has a result, what it was made from."""
         rows = self._db.execute(f"SELECT student, inputs FROM versions WHERE {_LATEST}")
-        return {_text(student): _from_json(ResultInputs, text) for student, text in rows}
+        with reading(self.path):
+            return {_text(student): _from_json(ResultInputs, text) for student, text in rows}
 
     def briefs(self) -> list[Result]:
-        """Everyone's latest result, without examples or code, in the order of their names."""
+        """The latest results of all who are not dropped, without examples or code, by name."""
         rows = self._db.execute(f"SELECT brief FROM versions WHERE {_LATEST}")
-        return sorted((_result(text) for (text,) in rows), key=_by_name)
+        with reading(self.path):
+            results = [_result(text) for (text,) in rows]
+        dropped = self.dropped()
+        return sorted((each for each in results if each["student"] not in dropped), key=_by_name)
 
     def baselines(self, student: str) -> dict[str, OverrideBaseline]:
-        return _from_json(dict[str, OverrideBaseline], self._latest("baselines", student))
+        with reading(self.path):
+            return _from_json(dict[str, OverrideBaseline], self._latest("baselines", student))
 
     def graded(self, student: str) -> Result:
         """The latest result as the engine gave it, before any ruling."""
-        return _result(unpack(self._latest("graded", student)))
+        return _result(self._unpacked(self._latest("graded", student)))
 
     def result(self, student: str) -> Result:
         return _result(self.result_json(student))
 
     def result_json(self, student: str) -> bytes:
-        return unpack(self._latest("result", student))
+        return self._unpacked(self._latest("result", student))
 
     def page(self, student: str) -> bytes:
-        return unpack(self._latest("page", student))
+        return self._unpacked(self._latest("page", student))
 
     def changes(self) -> list[ScoreChange]:
         """Since the last run that finished, one for each student who has a new result."""
@@ -238,10 +299,11 @@ class Store:
                              AND old.run < new.run ORDER BY id DESC LIMIT 1), score, cause
             FROM versions AS new WHERE run = ? ORDER BY student, id
         """
-        latest = {
-            student: ScoreChange(_text(student), old, new, cause)
-            for student, old, new, cause in self._db.execute(query, [self._run])
-        }
+        with reading(self.path):
+            latest = {
+                student: ScoreChange(_text(student), old, new, cause)
+                for student, old, new, cause in self._db.execute(query, [self._run])
+            }
         return list(latest.values())
 
     def history(self, student: str) -> Iterator[PastVersion]:
@@ -250,9 +312,14 @@ class Store:
             SELECT time, cause, score, inputs, result, page FROM versions
             WHERE student = ? ORDER BY id
         """
-        for time, cause, score, text, result, page in self._db.execute(query, [_key(student)]):
-            inputs = _from_json(ResultInputs, text)
-            yield PastVersion(time, cause, score, inputs, unpack(result), unpack(page))
+        with reading(self.path):
+            for time, cause, score, text, result, page in self._db.execute(query, [_key(student)]):
+                inputs = _from_json(ResultInputs, text)
+                yield PastVersion(time, cause, score, inputs, unpack(result), unpack(page))
+
+    def _unpacked(self, packed: bytes) -> bytes:
+        with reading(self.path):
+            return unpack(packed)
 
     def _latest(
         self, column: Literal["baselines", "graded", "result", "page"], student: str
@@ -261,8 +328,21 @@ class Store:
         return self._one(query, _key(student))
 
     def _one(self, query: str, *values: object) -> Any:
-        row = self._db.execute(query, values).fetchone()
+        with reading(self.path):
+            row = self._db.execute(query, values).fetchone()
         return row[0] if row else None
+
+
+def _create(path: Path) -> None:
+    """Under another name, so that a store without its tables is always a damaged one."""
+    partial = Path(f"{path}.{os.getpid()}{PARTIAL}")
+    try:
+        with closing(sqlite3.connect(partial)) as db:
+            db.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
+        if not path.exists():
+            partial.rename(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _to_json(record: object) -> str:

@@ -24,11 +24,12 @@ def upgrade_format_1(db: sqlite3.Connection, path: Path) -> None:
         with db:
             db.execute("BEGIN")
             _upgrade_students(db)
+            _upgrade_adjustments(db)
             _upgrade_gradebook_note(db)
             _upgrade_suites(db)
             _upgrade_versions(db)
             db.execute("PRAGMA user_version = 2")
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise Fault(
             f"{path} is damaged, so it cannot be upgraded, and is left as it was. "
             "Restore it from a backup, or choose another --out folder."
@@ -75,10 +76,53 @@ def _upgrade_students(db: sqlite3.Connection) -> None:
         db.execute(query, (json.dumps(submission), student))
 
 
+def _note(db: sqlite3.Connection, name: str) -> _OldJson:
+    row = db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
+    return json.loads(row[0]) if row else {}
+
+
+def _upgrade_adjustments(db: sqlite3.Connection) -> None:
+    """Only the file's path was kept. What it said is gathered from the latest results."""
+    options = _note(db, "options")
+    path = options.pop("adjustments", None)
+    db.execute("REPLACE INTO notes VALUES ('options', ?)", [json.dumps(options)])
+    if not path:
+        return
+    decisions = []
+    latest = """
+        SELECT student, inputs FROM versions
+        WHERE id IN (SELECT max(id) FROM versions GROUP BY student)
+    """
+    for key, inputs in db.execute(latest).fetchall():
+        student = key.decode("utf-8", "surrogatepass")
+        overrides, remarks = json.loads(inputs)["adjustment"]
+        for target, override in (overrides or {}).items():
+            decisions.append(
+                (student, "score", target, str(override["score"]), override["comment"])
+            )
+        decisions += [(student, *_decided_by(remark), "") for remark in remarks or []]
+    for student, rows in _note(db, "gradebook").get("links", {}).items():
+        decisions += [(student, "gradebook id", "the total", row, "") for row in rows]
+    fields = ("student", "kind", "target", "value", "reason", "order")
+    records = [dict(zip(fields, (*each, n), strict=True)) for n, each in enumerate(decisions, 1)]
+    file = {"path": path, "out": None, "digest": "", "decisions": records}
+    db.execute("INSERT INTO notes VALUES ('adjustments', ?)", [json.dumps([file])])
+
+
+def _decided_by(remark: str) -> tuple[str, str, str]:
+    """The kind, target and value. Format 1 has them only in 0.1.0's sentences, which are fixed."""
+    if found := re.fullmatch(r"Comment from staff(?: on (\w+))?: (.*)", remark, re.S):
+        return "comment", found[1] or "the total", found[2]
+    if found := re.fullmatch(r"Staff granted an extension (?:of|until) (.*)\.", remark):
+        return "extension", "the total", found[1]
+    if remark == "Staff waived the deadline.":
+        return "extension", "the total", "waived"
+    raise ValueError(remark)
+
+
 def _upgrade_gradebook_note(db: sqlite3.Connection) -> None:
-    """It becomes two notes. Its "links" are dropped: each run reads them from the adjustments."""
-    row = db.execute("SELECT value FROM notes WHERE name = 'gradebook'").fetchone()
-    old = json.loads(row[0]) if row else {}
+    """It becomes two notes."""
+    old = _note(db, "gradebook")
     roster = {student: _roster_entry(each) for student, each in old.get("records", {}).items()}
     db.execute("DELETE FROM notes WHERE name = 'gradebook'")
     db.execute("INSERT INTO notes VALUES ('roster', ?)", [json.dumps(roster)])
@@ -90,7 +134,8 @@ def _roster_entry(old: _OldJson) -> Json:
         "section": old.get("section", ""),
         "name": old.get("name", ""),
         "doubt": _notice("staff", old["doubt"]) if old["doubt"] else None,
-        "row_ids": old.get("participants"),
+        # Only a team has a section. Its feedback now goes under the group's own number.
+        "row_ids": None if old.get("section") else old.get("participants"),
         "dated": _dated_work(old) if "digest" in old else None,
     }
 

@@ -8,7 +8,6 @@ class KeptOptions:
     """As typed on the command line. None stands for an option that was not given."""
 
     seed: int | None = None
-    adjustments: str | None = None  # an absolute path
     deadline: str | None = None
     timezone: str | None = None
     late_penalty: str | None = None

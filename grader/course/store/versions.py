@@ -1,9 +1,9 @@
 """One student's result at one time, with what it was made from."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from grader.course.gradebook.ruling import Override, OverrideBaseline, Penalty
+from grader.course.gradebook.ruling import KeptGrade, Override, OverrideBaseline, Penalty
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class ResultInputs:
     remarks: list[str]
     late: str
     penalty: Penalty | None
+    kept_grades: list[KeptGrade] = field(default_factory=list)
 
     def reasons_to_regrade(self, old: "ResultInputs") -> list[str]:
         differs = {
@@ -50,6 +51,7 @@ class ResultInputs:
             "submission's details changed": self.details != old.details,
             "adjustment changed": (self.overrides, self.remarks) != (old.overrides, old.remarks),
             "lateness changed": (self.late, self.penalty) != (old.late, old.penalty),
+            "gradebook changed": self.kept_grades != old.kept_grades,
         }
         return [reason for reason, holds in differs.items() if holds]
 

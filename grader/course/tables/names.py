@@ -1,5 +1,6 @@
 """Ids and names, without the differences that systems and spreadsheets add."""
 
+import html
 import re
 import unicodedata
 from difflib import SequenceMatcher
@@ -17,14 +18,25 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", decomposed))
 
 
+def _joined(words: list[str]) -> str:
+    """Words run together, as in file names. Numbers stay apart: 1.11 is not 11.1."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
+
+
 def name_key(name: str) -> str:
-    return "".join(_words(name))
+    return _joined(_words(name))
 
 
 def name_keys(name: str) -> set[str]:
     """The name's key with the family name first or last, however many words that has."""
     words = _words(name)
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+    return {_joined(words[start:] + words[:start]) for start in range(len(words))}
+
+
+def group_key(name: str) -> str:
+    """Groups' names may differ in one sign, so only what a file name cannot hold is left out."""
+    text = unicodedata.normalize("NFC", html.unescape(name)).replace("_", " ")
+    return " ".join(re.sub(r"""[&<>"`|':\\/*?]""", "", text).split())
 
 
 def could_be(written: str, name: str) -> bool:

@@ -71,4 +71,5 @@ def _inputs(suite: SuiteKey, submission: Submission, ruling: Ruling) -> ResultIn
         remarks=ruling.remarks,
         late=ruling.late,
         penalty=ruling.penalty,
+        kept_grades=ruling.kept_grades,
     )

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.authoring.plugins import Plugins
-from grader.course.gradebook.make_rulings import ClassRulings
-from grader.course.gradebook.roster import Roster, row_ids_in
+from grader.course.gradebook.roster import row_ids_in
+from grader.course.gradebook.row_matching import MatchedGradebook
 from grader.course.gradebook.upload import Upload, fill
 from grader.course.graded import Graded
 from grader.course.hooks import SURVEY
 from grader.course.lms.known import KNOWN
 from grader.course.store.database import FILE, ScoreChange, Store
+from grader.doors.batch.tables import GuardedTables
 from grader.doors.pages.overview import overview
 from grader.doors.pages.rendering import Pages
 from grader.errors import Fault
@@ -45,15 +46,17 @@ class Published:
     exports: list[str]  # the names of the files written for an LMS, or by plugins
     upload: Upload | None
     notices: list[Notice]  # about the upload, or the lack of one
+    remarks: list[Notice]  # about the run's other inputs and files
 
 
-def refuse_to_overwrite(out: Path, inputs: list[Path | str | None]) -> None:
+def refuse_to_overwrite(out: Path, inputs: list[Path | None]) -> None:
     for name in _OURS:
         if any(given and Path(given).resolve() == (out / name).resolve() for given in inputs):
             raise Fault(f"This run writes {out / name}. Move your file elsewhere, or rename it.")
         if (out / name).exists() and not (out / FILE).exists():
             raise Fault(
-                f"{out} has its own {name}, which would be lost. Choose another --out folder."
+                f"{out} has its own {name}, which would be lost, and no {FILE}. "
+                "Choose another --out folder, or put the store back."
             )
 
 
@@ -76,32 +79,42 @@ def opened(out: Path) -> Iterator[Store]:
 
 
 def publish(
-    plugins: Plugins, settings: Settings, pages: Pages, store: Store, rulings: ClassRulings
+    plugins: Plugins,
+    settings: Settings,
+    pages: Pages,
+    store: Store,
+    matched: MatchedGradebook | None,
+    changes: list[ScoreChange],
 ) -> Published:
-    out = store.path.parent
-    graded, changes = _graded(settings, store, rulings.roster), store.changes()
-    _restore_missing_reports(store)
-    _write_class_files(graded, changes, pages, store)
+    out, graded, tables = store.path.parent, _graded(settings, store), GuardedTables(store)
+    _bring_reports_in_line(store)
+    _write_class_files(graded, changes, pages, store, tables)
     exports: dict[str, bytes] = {}
     upload, notices = None, []
-    if rulings.matched:
-        upload = fill(rulings.matched, graded, store.written())
+    if matched:
+        upload = fill(matched, graded, store.written())
         store.save_written(upload.written)
         exports[UPLOAD], notices = upload.content, upload.notices
     elif changes and (out / UPLOAD).exists():
-        (out / UPLOAD).unlink()
-        text = f"{UPLOAD} was out of date, and is removed. Pass --gradebook for a new one."
+        tables.remove(UPLOAD)
+        text = f"{UPLOAD} was out of date, and is removed. Grade with --gradebook for a new one."
         notices = [for_staff("upload-removed", text)]
     for found in plugins.hook.grader_export(graded=graded):
         exports.update(found)
     for name, content in exports.items():
-        write_atomically(out / name, content)
-    store.finish_run()
-    return Published(graded, changes, list(exports), upload, notices)
+        if name in (UPLOAD, SURVEY):
+            tables.write(name, content)
+        else:
+            write_atomically(out / name, content)
+    for lms in KNOWN:
+        if lms.feedback and lms.feedback_file not in exports:  # all its students were dropped
+            (out / lms.feedback_file).unlink(missing_ok=True)
+    return Published(graded, changes, list(exports), upload, notices, tables.notices)
 
 
-def _graded(settings: Settings, store: Store, roster: Roster) -> Graded:
-    submissions = store.submissions()
+def _graded(settings: Settings, store: Store) -> Graded:
+    dropped = store.dropped()
+    submissions = {s: each for s, each in store.submissions().items() if s not in dropped}
     return Graded(
         settings=settings,
         folder=store.path.parent,
@@ -110,30 +123,31 @@ def _graded(settings: Settings, store: Store, roster: Roster) -> Graded:
         full_result=store.result,
         files=lambda student: store.files(submissions[student].digest),
         page=store.page,
-        row_ids=row_ids_in(roster),
+        row_ids=row_ids_in({s: each for s, each in store.roster().items() if s not in dropped}),
     )
 
 
-def _restore_missing_reports(store: Store) -> None:
-    out = store.path.parent
+def _bring_reports_in_line(store: Store) -> None:
+    out, dropped = store.path.parent, store.dropped()
     present = {f"reports/{name}" for name in os.listdir(out / "reports")}
     for student, report in store.reports().items():
-        if report not in present:
+        if student in dropped:
+            (out / report).unlink(missing_ok=True)
+        elif report not in present:
             write_atomically(out / report, store.page(student))
 
 
 def _write_class_files(
-    graded: Graded, changes: list[ScoreChange], pages: Pages, store: Store
+    graded: Graded, changes: list[ScoreChange], pages: Pages, store: Store, tables: GuardedTables
 ) -> None:
     out, settings, results = graded.folder, graded.settings, graded.results
     write_atomically(
         out / "changes.csv", csv_bytes([("student", "old_score", "new_score", "cause"), *changes])
     )
-    write_atomically(out / "grades.csv", csv_bytes(_grade_rows(list(settings.functions), results)))
+    tables.write("grades.csv", csv_bytes(_grade_rows(list(settings.functions), results)))
     write_atomically(out / "results.json", _results_json(settings.name, results, store))
-    write_atomically(
-        out / "index.html", pages.render("index.html", **vars(overview(settings, results)))
-    )
+    whole_class = overview(settings, results, store.absent())
+    write_atomically(out / "index.html", pages.render("index.html", **vars(whole_class)))
 
 
 def _grade_rows(functions: list[str], results: list[Result]) -> Iterator[list[object]]:

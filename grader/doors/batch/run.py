@@ -7,15 +7,19 @@ from pathlib import Path
 
 from grader.authoring.building.cache import suite_for
 from grader.authoring.plugins import Plugins
+from grader.course.gradebook.absent import absent_from, still_absent
+from grader.course.gradebook.adjustment_files import decisions_in, refresh
+from grader.course.gradebook.adjustments import read_adjustments
 from grader.course.gradebook.given_gradebook import Gradebook, read_gradebook
 from grader.course.gradebook.late import LatePolicy
 from grader.course.gradebook.make_rulings import ClassRulings, make_rulings
 from grader.course.handins import scan
-from grader.course.handins.merge import merge
+from grader.course.handins.merge import merge, students_among
 from grader.course.handins.read import read_sources
 from grader.course.handins.submission import Submission
-from grader.course.store.database import Store, SuiteKey
+from grader.course.store.database import Setup, Store, SuiteKey
 from grader.course.store.kept_options import KeptOptions
+from grader.course.store.presence import take_attendance
 from grader.course.store.versions import unpack
 from grader.course.submission_result import wanted_by
 from grader.doors.batch import publish
@@ -23,6 +27,7 @@ from grader.doors.batch.job import Done, Job, Task
 from grader.doors.batch.plan import Plan
 from grader.errors import Fault
 from grader.files import write_atomically
+from grader.records.notices import Notice, for_staff
 from grader.records.settings import Exercise
 from grader.running.sandbox.confinement import choose
 from grader.running.sandbox.policy import Confinement
@@ -42,13 +47,14 @@ class RunOptions:
     on_cluster: bool = False  # then no student's code runs on this machine
     gradebook: Path | None = None
     column: str | None = None
+    adjustments: Path | None = None
     kept: KeptOptions = field(default_factory=KeptOptions)
 
 
 def grade_class(
     plugins: Plugins, exercise: Exercise, options: RunOptions, progress: Progress
 ) -> publish.Published:
-    publish.refuse_to_overwrite(options.out, [options.gradebook, options.kept.adjustments])
+    publish.refuse_to_overwrite(options.out, [options.gradebook, options.adjustments])
     if options.out.resolve() in map(Path.resolve, options.sources):
         raise Fault(f"{options.out} is both a source and --out. Choose another --out folder.")
     gradebook = read_gradebook(options.gradebook, options.column) if options.gradebook else None
@@ -59,7 +65,11 @@ def grade_class(
         run = _ClassRun(plugins, exercise, options, store, confinement)
         submissions, rulings = run.take_in(gradebook)
         run.grade(Plan(store, run.suite_key, submissions, rulings.by_student), progress)
-        return publish.publish(plugins, run.suite.settings, run.job.pages(), store, rulings)
+        published = publish.publish(
+            plugins, run.suite.settings, run.job.pages(), store, rulings.matched, store.changes()
+        )
+        store.finish_run()
+        return replace(published, remarks=[*run.notices, *published.remarks])
 
 
 class _ClassRun:
@@ -73,6 +83,7 @@ class _ClassRun:
     ) -> None:
         self.plugins, self.options, self.store = plugins, options, store
         self.name = exercise.name
+        self.notices: list[Notice] = []
         if (before := store.exercise_name()) not in (None, self.name):
             raise Fault(f"{options.out} holds grades for {before}. Choose another --out folder.")
         self.kept = store.options().updated_by(options.kept)
@@ -84,25 +95,72 @@ class _ClassRun:
         self.suite_key = SuiteKey(self.suite.digest, self.suite.seed, self.job.grader)
 
     def take_in(self, gradebook: Gradebook | None) -> tuple[dict[str, Submission], ClassRulings]:
-        """Everyone whom the folder now holds, without their files, and the rulings on them.
+        """Everyone who is now in the grades, without their files, and the rulings on them.
 
         Nothing is saved until the sources, options and adjustments are all found sound.
         """
-        store = self.store
+        store, options, settings = self.store, self.options, self.suite.settings
         stored = store.submissions()
-        read = self._read_sources(stored)
-        everyone = stored | {each.student: replace(each, files={}) for each in read}
-        adjustments = Path(self.kept.adjustments) if self.kept.adjustments else None
-        rulings = make_rulings(
-            self.suite.settings, everyone, adjustments, self.late, gradebook, store.roster()
+        new = self._read_sources(stored)
+        merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
+        everyone = stored | {each.student: replace(each, files={}) for each in merged}
+        read = students_among(everyone, new)
+        dropped = self._still_dropped(everyone, read)
+        graded = {student: each for student, each in everyone.items() if student not in dropped}
+        known = {student: each for student, each in stored.items() if student not in dropped}
+        presence = take_attendance(store.missing(), known, everyone, read, options.sources)
+        adjustments = refresh(
+            store.adjustments(),
+            options.adjustments,
+            options.out,
+            lambda path: read_adjustments(path, settings, everyone),
         )
-        store.save_setup(self.name, self.kept, rulings.roster)
+        self.notices += [*presence.notices, *adjustments.notices]
+        rulings = make_rulings(
+            settings,
+            graded,
+            decisions_in(adjustments.files),
+            self.late,
+            gradebook,
+            store.roster(),
+            store.written(),
+            presence.gone,
+        )
+        if rulings.matched:
+            absent = absent_from(rulings.matched)
+        else:
+            absent = still_absent(
+                store.absent(), (graded[s] for s in graded.keys() - stored.keys())
+            )
+        setup = Setup(
+            exercise=self.name,
+            options=self.kept,
+            roster=rulings.roster,
+            adjustments=adjustments.files,
+            absent=absent,
+            missing=presence.missing,
+            dropped=dropped,
+        )
+        store.save_setup(setup)
         store.save_submissions(
-            each for each in read if everyone[each.student] != stored.get(each.student)
+            each for each in merged if everyone[each.student] != stored.get(each.student)
         )
         if not store.has_suite(self.suite_key):
             store.save_suite(self.suite_key, self.suite.to_json())
-        return everyone, rulings
+        return graded, rulings
+
+    def _still_dropped(self, everyone: dict[str, Submission], read: set[str]) -> dict[str, str]:
+        """New work brings a student back, since leaving it out could cost them their grade."""
+        dropped = {}
+        for student, digest in self.store.dropped().items():
+            if everyone[student].digest != digest:
+                text = f"{student} was dropped, but has new work, and is back in the grades."
+                self.notices.append(for_staff("dropped", text))
+                continue
+            dropped[student] = digest
+            if student in read:
+                self.notices.append(for_staff("dropped", f"{student} is dropped, and is left out."))
+        return dropped
 
     def _read_sources(self, stored: dict[str, Submission]) -> list[Submission]:
         options = self.options
@@ -110,7 +168,7 @@ class _ClassRun:
         origins = {each.origin for each in stored.values()}
         new = read_sources(options.sources, wanted_by(self.suite), layouts, options.out, origins)
         self._refuse_another_labs_work(new)
-        return [self._in_its_python(each, stored) for each in merge(stored, new)]
+        return new
 
     def _refuse_another_labs_work(self, submissions: list[Submission]) -> None:
         """A slip in the exercise's name would otherwise give a whole class zero."""

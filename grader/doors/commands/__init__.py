@@ -44,6 +44,11 @@ def _parser() -> ArgumentParser:
     history.add_argument("out", type=Path, metavar="DIR", help="the output folder of `grade`")
     history.add_argument("student", help="an id, or part of a name")
 
+    drop = verb("drop", "grade:drop", "take a student out of the grades", False)
+    drop.add_argument("out", type=Path, metavar="DIR", help="the output folder of `grade`")
+    drop.add_argument("student", help="an id, or part of a name")
+    drop.add_argument("--undo", action="store_true", help="bring a dropped student back")
+
     verb("list", "staff:list_exercises", "list the installed exercises", False)
 
     new = verb("new", "staff:new", "make an exercise from its solution", False)
@@ -68,7 +73,7 @@ def _add_grade(command: ArgumentParser) -> None:
     _add_running(command)
     add("--gradebook", type=Path, metavar="FILE", help="your LMS export, to be filled in")
     add("--column", help="the gradebook's column, where it has several")
-    add("--adjustments", metavar="FILE", help="your CSV of overrides, comments and extensions")
+    add("--adjustments", type=Path, metavar="FILE", help="your overrides, comments and extensions")
     add("--deadline", metavar="TIME", help='such as "2027-03-19 23:59"')
     add("--timezone", metavar="ZONE", help="such as America/Los_Angeles")
     add("--late-penalty", metavar="PENALTY", help="such as 10%%/day or 5points")

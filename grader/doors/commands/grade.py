@@ -1,6 +1,5 @@
-"""`grader grade` and `grader history`."""
+"""`grader grade`, `history` and `drop`."""
 
-import os
 import sqlite3
 import sys
 from argparse import Namespace
@@ -11,8 +10,10 @@ from pathlib import Path
 from statistics import fmean, median
 
 from grader.authoring.plugins import Plugins
+from grader.course.store.database import FILE
 from grader.course.store.history import unpack_history
 from grader.course.store.kept_options import KeptOptions
+from grader.doors.batch.drop import drop_student, restore_student
 from grader.doors.batch.publish import Published
 from grader.doors.batch.run import RunOptions, grade_class
 from grader.doors.pages.overview import statuses
@@ -37,8 +38,6 @@ def grade(given: Namespace) -> int:
         from grader.doors.batch.cluster import Cluster
 
         plugins.register(Cluster(given.dask), "grader.doors.batch.cluster")
-    if given.adjustments:
-        given.adjustments = os.path.abspath(given.adjustments)
     options = RunOptions(
         sources=given.sources,
         out=given.out,
@@ -48,9 +47,9 @@ def grade(given: Namespace) -> int:
         on_cluster=bool(given.dask),
         gradebook=given.gradebook,
         column=given.column,
+        adjustments=given.adjustments,
         kept=KeptOptions(
             seed=given.seed,
-            adjustments=given.adjustments,
             deadline=given.deadline,
             timezone=given.timezone,
             late_penalty=given.late_penalty,
@@ -58,25 +57,46 @@ def grade(given: Namespace) -> int:
     )
     exercise = plugins.exercise(given.exercise)
     try:
-        with _progress_bar() as progress:
+        with _store_errors(given.out), _progress_bar() as progress:
             published = grade_class(plugins, exercise, options, progress)
     except KeyboardInterrupt:
         say("Stopped. Finished results are saved: run the same command to carry on.", error=True)
         raise
-    except sqlite3.Error as error:
-        raise Fault(
-            f"Results cannot be saved in {given.out}: {error}. "
-            "If the disk is full, free some space and run the same command again."
-        ) from None
     _summarise(published, given.out)
     return 0
 
 
 def history(given: Namespace) -> int:
-    for version, folder in unpack_history(given.out, given.student):
-        score = "-" if version.score is None else version.score
-        say(one_line(f"{version.time}  {score:>6}  {version.cause}: {folder}"))
+    with _store_errors(given.out):
+        for version, folder in unpack_history(given.out, given.student):
+            score = "-" if version.score is None else version.score
+            say(one_line(f"{version.time}  {score:>6}  {version.cause}: {folder}"))
     return 0
+
+
+def drop(given: Namespace) -> int:
+    with _store_errors(given.out):
+        if given.undo:
+            student = restore_student(given.out, given.student).student
+            say(one_line(f"{student} is back in the grades from the next `grader grade`."))
+            return 0
+        submission, published = drop_student(Plugins(*_BUILT_IN), given.out, given.student)
+    who = f"{submission.name} ({submission.student})" if submission.name else submission.student
+    say(one_line(f"Dropped {who}. Their history stays, and --undo brings them back."))
+    _print_gradebook(published)
+    _print_remarks(published)
+    return 0
+
+
+@contextmanager
+def _store_errors(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise Fault(
+            f"{out / FILE} cannot be used: {error}. "
+            "If the disk is full, free some space and run the same command again."
+        ) from None
 
 
 @contextmanager
@@ -118,6 +138,7 @@ def _summarise(published: Published, out: Path) -> None:
         say("Everyone is late. Is the deadline right?")
     _print_flagged([result for result in results if result["attention"]])
     _print_gradebook(published)
+    _print_remarks(published)
     files = ", ".join(["grades.csv", "changes.csv", *published.exports])
     say("\n" + one_line(f"Files in {out}: {files}"))
     say(f"Report: {one_line(str(out / 'index.html'))}")
@@ -139,6 +160,14 @@ def _print_gradebook(published: Published) -> None:
         _print_item(published.upload.summary)
     for notice in published.notices:
         _print_item(notice.text)
+
+
+def _print_remarks(published: Published) -> None:
+    """They name files, so they are never cut short."""
+    if published.remarks:
+        say("\nAdjustments and files:")
+    for notice in published.remarks:
+        say(f"  {one_line(notice.text)}")
 
 
 def _who(result: Result) -> str:

@@ -1,16 +1,17 @@
 """What the class page says about everyone at once."""
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
+from grader.course.gradebook.absent import Absentee
+from grader.doors.pages.hours import hours_in
 from grader.records.results import Result, tidy
 from grader.records.settings import Settings
 
 _BINS = 10
 _MOST_GROUPS = 12
-_HOURS = re.compile(r"\D*(\d+(?:[.,]\d+)?)(?:\s*(?:-|–|to)\s*(\d+(?:[.,]\d+)?))?\s*(min)?")  # noqa: RUF001
 
 
 @dataclass
@@ -36,12 +37,15 @@ class ClassOverview:
     mistakes: list[FailureGroup]
     unlisted: list[FailureGroup]
     attention: list[Result]
+    absent: Sequence[Absentee]  # in the gradebook, with no submission
     sections: list[str]
     hours: dict[str, float]  # by student
     median_hours: float | None
 
 
-def overview(settings: Settings, results: list[Result]) -> ClassOverview:
+def overview(
+    settings: Settings, results: list[Result], absent: Sequence[Absentee] = ()
+) -> ClassOverview:
     scores = [result["score"] for result in results if result["score"] is not None]
     maximum = sum(function.points for function in settings.functions.values()) or 1
     known, unlisted = _groups(results)
@@ -57,9 +61,10 @@ def overview(settings: Settings, results: list[Result]) -> ClassOverview:
         mistakes=known,
         unlisted=unlisted,
         attention=[result for result in results if result["attention"]],
-        sections=sorted({result["section"] for result in results} - {""}),
+        absent=absent,
+        sections=sorted({*(r["section"] for r in results), *(a.section for a in absent)} - {""}),
         hours=hours,
-        median_hours=median(hours.values()) if hours else None,
+        median_hours=round(median(hours.values()), 2) if hours else None,
     )
 
 
@@ -102,11 +107,11 @@ def _largest(groups: dict[tuple[str, str], FailureGroup], fewest: int) -> list[F
 
 
 def _hours(settings: Settings, results: list[Result]) -> dict[str, float]:
-    """By student. An answer such as "3 to 4 hours" counts as the middle of its range."""
+    """By student, for those whose answer can be read."""
     question = next((name for name, rule in settings.survey.items() if rule == "hours"), "")
     hours = {}
     for result in results:
-        if found := _HOURS.match(result["survey"].get(question, "")[:40]):
-            ends = [float(end.replace(",", ".")) for end in found.groups()[:2] if end]
-            hours[result["student"]] = tidy(round(fmean(ends) / (60 if found[3] else 1), 1))
+        answer = result["survey"].get(question)
+        if answer and (spent := hours_in(answer)) is not None:
+            hours[result["student"]] = tidy(round(spent, 2))
     return hours

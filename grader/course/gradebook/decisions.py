@@ -1,0 +1,119 @@
+"""Staff's decisions about students, as the store keeps them, and what they add up to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal
+
+from grader.course.gradebook.late import Extension
+from grader.course.gradebook.ruling import TOTAL, Override
+from grader.course.tables.sheet import number
+from grader.course.tables.times import counted, parse_time
+from grader.errors import Fault
+from grader.records.notices import Notice, for_staff
+from grader.records.results import tidy, total
+from grader.records.settings import Settings
+
+DecisionKind = Literal["score", "comment", "extension", "gradebook id"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    student: str
+    kind: DecisionKind
+    target: str  # a function, or TOTAL
+    value: str | None  # None withdraws the earlier decisions on the same matter
+    reason: str = ""  # the comment that goes with a score
+    order: int = field(default=0, compare=False)  # larger for a later one
+
+    @property
+    def matter(self) -> tuple[str, DecisionKind, str]:
+        return self.student, self.kind, self.target
+
+    @property
+    def label(self) -> str:
+        about = "" if self.target == TOTAL else f" on {self.target}"
+        return f"{self.student}: {self.kind} {self.value}{about}"
+
+
+def standing(decisions: Iterable[Decision]) -> list[Decision]:
+    """A later score or extension replaces the one before. Comments and rows add up."""
+    by_matter: dict[tuple[str, DecisionKind, str], list[Decision]] = defaultdict(list)
+    for decision in sorted(decisions, key=lambda each: each.order):
+        kept = by_matter[decision.matter]
+        if decision.value is None or decision.kind in ("score", "extension"):
+            kept.clear()
+        if decision.value is not None and decision not in kept:
+            kept.append(decision)
+    return sorted((d for kept in by_matter.values() for d in kept), key=lambda each: each.order)
+
+
+@dataclass
+class Adjustment:
+    """All that the standing decisions say about one student."""
+
+    overrides: dict[str, Override] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list)
+    extension: Extension | None = None
+    gradebook_ids: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the student is told, apart from the overrides."""
+        if self.extension is None:
+            return self.comments
+        return [_in_words(self.extension), *self.comments]
+
+    def add(self, decision: Decision, settings: Settings) -> None:
+        value, target = decision.value or "", decision.target
+        if decision.kind == "comment":
+            about = "" if target == TOTAL else f" on {target}"
+            self.comments.append(f"Comment from staff{about}: {value}")
+        elif decision.kind == "extension":
+            self.extension = read_extension(value)
+        elif decision.kind == "gradebook id":
+            self.gradebook_ids.append(value)
+        elif (most := most_for(target, settings)) is not None and float(value) <= most:
+            self.overrides[target] = Override(tidy(float(value)), decision.reason)
+        else:
+            text = f"The score of {value} for {target} no longer fits the exercise, and is unused."
+            self.notices.append(for_staff("override-unusable", text))
+
+
+def by_student(decisions: Iterable[Decision], settings: Settings) -> dict[str, Adjustment]:
+    adjustments: dict[str, Adjustment] = defaultdict(Adjustment)
+    for decision in standing(decisions):
+        adjustments[decision.student].add(decision, settings)
+    return dict(adjustments)
+
+
+def most_for(target: str, settings: Settings) -> float | None:
+    """None if the exercise has no such function."""
+    points = {name: function.points for name, function in settings.functions.items()}
+    return total(list(points.values())) if target == TOTAL else points.get(target)
+
+
+def read_extension(text: str) -> Extension:
+    if text.casefold() == "waived":
+        return "waived"
+    length = re.fullmatch(r"([\d.,]{1,6}) ?(day|hour)s?", text.casefold())
+    if length and (count := number(length[1])):
+        return timedelta(**{f"{length[2]}s": count})
+    if time := parse_time(text):
+        return time
+    raise Fault(
+        f"cannot tell what the extension {text} means. Write 2027-03-22 23:59, 3 days or waived."
+    )
+
+
+def _in_words(extension: Extension) -> str:
+    if extension == "waived":
+        return "Staff waived the deadline."
+    if isinstance(extension, timedelta):
+        hours = extension / timedelta(hours=1)
+        count, unit = (hours, "hour") if hours % 24 else (hours / 24, "day")
+        return f"Staff granted an extension of {counted(count, unit)}."
+    return f"Staff granted an extension until {extension.isoformat(' ', 'minutes')}."
