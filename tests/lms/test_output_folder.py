@@ -47,8 +47,9 @@ def test_adjustments_add_up_outlast_their_files_and_can_be_withdrawn(small):
     (small.path / "first.csv").unlink()
     assert small.run().scores == {"ada": 70, "bo": 98, "cy": 95}
     assert "first.csv, as it is gone" in small.said
-    adjust(small, "third.csv", "bo,square,withdraw,", "cy,double,withdraw,")
+    adjust(small, "third.csv", "bo,square,withdraw,Old reason", "cy,double,withdraw,")
     assert small.scores == {"ada": 70, "bo": 95, "cy": 95}
+    assert small.results["bo"]["adjustments"] == []
     assert "Withdrawn for bo: score 3 on square" in small.said and "cy has no score" in small.said
 
 

@@ -55,6 +55,8 @@ def test_a_team_with_a_like_name_stays_blank(small):
     book = worksheet((1, "Ada Fenn", {"Group": "Set 2.21"}), (2, "Bo Gray", {"Group": "Set 22.1"}))
     small.run(files=moodle(**{"Set 2.21_9": FULL}), book=book)
     assert small.uploaded("Full name", "Grade") == {"Ada Fenn": "100.00"}
+    # The worksheet dates Bo's work, so it is the download that lacks it.
+    assert 'Bo Gray <span class="tag">has work in the LMS' in small.text("index.html")
 
 
 @pytest.mark.parametrize(
@@ -217,9 +219,10 @@ Teilnehmer/in4,Di Ives,di@uni.test,Keine Abgabe,"7,50","10,00",Ja,-,-,
 """
 
 
-def test_a_german_worksheet_saved_by_excel(small):
+@pytest.mark.parametrize("dash", [" - ", " \u2013 "])
+def test_a_german_worksheet_saved_by_excel(small, dash):
     files = moodle(**{"Jörg Fenn_1": MOST, "Bo Gray_2": FULL, "Cy Hart_3": FULL})
-    small.run(*PENALTY, files=files, book=GERMAN.encode("cp1252"))
+    small.run(*PENALTY, files=files, book=GERMAN.replace(" - ", dash).encode("cp1252"))
     assert small.uploaded("ID", "Bewertung") == {
         "Teilnehmer/in1": "9.50",
         "Teilnehmer/in2": "9.00",
@@ -258,7 +261,7 @@ DAY = "vendredi 19 mars 2027, 20:01"
         ),
         (
             "Geais_2",
-            ["Ada Fenn", "Remis", "", DAY, "", "Geais"],
+            ["Ada Fenn", "Remis", "", DAY.replace("20:01", "20:00"), "", "Geais"],
             ["Oui", DAY, "-", ""],
             ["Bo Gray", "Rien", "", DAY, "", "Pies"],
         ),

@@ -16,12 +16,18 @@ class Absentee:
     section: str
     group: str
     grade: str  # what the gradebook has for them, if anything
+    has_work: bool  # the gradebook dates an attempt, which no download has held
 
 
 def absent_from(matched: MatchedGradebook) -> list[Absentee]:
     return [
         Absentee(
-            row.id, row.name, row.section, row.group, read_cell(matched.gradebook, row, {}).text
+            id=row.id,
+            name=row.name,
+            section=row.section,
+            group=row.group,
+            grade=read_cell(matched.gradebook, row, {}).text,
+            has_work=bool(row.attempt and row.attempt.submitted not in ("", "-")),
         )
         for row in matched.unclaimed
     ]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from grader.course.gradebook.decisions import Decision, standing
+from grader.course.gradebook.decisions import Decision, read_extension, standing
 from grader.records.notices import Notice, for_staff
 
 
@@ -88,13 +88,12 @@ def _known_as(named: str, kept: list[AdjustmentFile], here: str) -> AdjustmentFi
         if named in (file.path, _place_now(file, here)):
             return file
     for file in kept:
-        if (
-            file.out is None
-            and Path(file.path).name == Path(named).name
-            and not os.path.exists(file.path)
-        ):
-            return file
-        if not os.path.exists(file.path) and file.digest == _digest(named):
+        is_gone = not os.path.exists(file.path)
+        if file.out is None:  # with no digest either
+            has_its_name = Path(file.path).name == Path(named).name
+            if has_its_name and (is_gone or _digest(file.path) == _digest(named)):
+                return file
+        elif is_gone and file.digest == _digest(named):
             return file
     return None
 
@@ -118,7 +117,7 @@ def _taken_back(before: list[AdjustmentFile], now: list[AdjustmentFile]) -> Iter
         new = latest.get(old.matter)
         if new is None or old.kind in ("comment", "gradebook id"):
             yield for_staff("adjustment-withdrawn", f"Withdrawn for {old.label}.")
-        elif new.value != old.value:
+        elif _meaning(new) != _meaning(old):
             yield for_staff("adjustment-withdrawn", f"Replaced for {old.label}, by {new.value}.")
     # A slip in the function's name would otherwise withdraw nothing, and say nothing.
     known = set(decisions_in(before))
@@ -127,6 +126,13 @@ def _taken_back(before: list[AdjustmentFile], now: list[AdjustmentFile]) -> Iter
         if new.value is None and new not in known and new.matter not in matters:
             text = f"{new.student} has no {new.kind} for {new.target} to withdraw."
             yield for_staff("adjustment-withdrawn", text)
+
+
+def _meaning(decision: Decision) -> object:
+    """One extension can be written in several ways."""
+    if decision.kind == "extension" and decision.value:
+        return read_extension(decision.value)
+    return decision.value
 
 
 def _digest(path: str) -> str:

@@ -65,7 +65,7 @@ def _decisions(line: _Line, student: str, settings: Settings) -> Iterator[Decisi
     if _withdraws(line.score):  # also of a function that the exercise no longer has
         known = _known_target(line.function, settings)
         yield decided("score", known or line.function, line.score)
-        if line.comment:
+        if _withdraws(line.comment):  # any other comment was the reason for that score
             yield decided("comment", known or TOTAL, line.comment)
     elif line.score:
         target = _target(line.function, settings)

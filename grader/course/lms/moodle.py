@@ -23,6 +23,7 @@ from grader.course.lms.gradebook_format import (
 from grader.course.lms.moodle_columns import (
     PARTICIPANT,
     WorksheetColumns,
+    as_moodle_wrote,
     find_columns,
     is_students_row,
 )
@@ -99,7 +100,9 @@ def _row(sheet: Sheet, line: int, at: WorksheetColumns) -> GradebookRow:
         tuple(map(text, at.other_ids)),
         section=text(at.group),
         group=text(at.group),
-        attempt=_attempt(text(at.submitted), text(at.status), text(at.due)),
+        attempt=_attempt(
+            text(at.submitted), as_moodle_wrote(text(at.status)), as_moodle_wrote(text(at.due))
+        ),
     )
 
 

@@ -45,9 +45,14 @@ class WorksheetColumns:
     comments: int | None
 
 
+def as_moodle_wrote(cell: str) -> str:
+    """Editors turn hyphens into dashes, and some languages put other spaces around them."""
+    return " ".join(re.sub("[\u2013\u2014]", "-", cell).split())
+
+
 def is_students_row(cells: list[str]) -> bool:
     """Whether it starts as "Participant 7" does, and has a number and a time further on."""
-    texts = [cell.strip() for cell in cells]
+    texts = list(map(as_moodle_wrote, cells))
     if not texts or not re.fullmatch(r"\D+\d+", texts[0]):
         return False
     return any(_TIME.fullmatch(text) for text in texts[4:]) and any(map(number, texts[3:]))
@@ -83,7 +88,9 @@ def _by_heading(sheet: Sheet) -> WorksheetColumns:
 
 
 def _by_place(sheet: Sheet) -> WorksheetColumns:
-    columns = [[cell.strip() for cell in cells] for cells in zip(*sheet.rows.values(), strict=True)]
+    columns = [
+        list(map(as_moodle_wrote, cells)) for cells in zip(*sheet.rows.values(), strict=True)
+    ]
     times = [index for index, cells in enumerate(columns) if _holds_times(cells)]
     maxima = [index for index in range(3, len(columns)) if _is_maximum(index, columns, times)]
     if len(maxima) != 1:
@@ -102,7 +109,8 @@ def _by_place(sheet: Sheet) -> WorksheetColumns:
     # Every student has a group, if only the default one. Not every student has a marker.
     group = between[0] if between and all(columns[between[0]]) else None
     name = 1 if status > 1 else None
-    comments = graded + 1 if graded + 1 < len(columns) else None
+    # Where markers have columns of their own, it cannot be told which one the student sees.
+    comments = graded + 1 if graded + 2 == len(columns) else None
     returned = (0, name, group, grade, maximum, graded, comments)
     return WorksheetColumns(
         headings={index: sheet.header[index] for index in returned if index is not None},

@@ -95,7 +95,8 @@ def _store_errors(out: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         raise Fault(
             f"{out / FILE} cannot be used: {error}. "
-            "If the disk is full, free some space and run the same command again."
+            "If the disk is full, free some space and run the same command again. "
+            "If the file is damaged, restore it from a backup."
         ) from None
 
 
