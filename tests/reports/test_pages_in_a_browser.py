@@ -119,8 +119,8 @@ def test_the_class_page_sorts_searches_and_groups(visit, out):
 
 def test_the_class_page_filters_by_section(visit, tmp_path):
     right = (ROOT / "reference/value_of_information.py").read_text()
-    source = write(tmp_path / "class", {f"s{n}_{n}_90{n}_lab.py": right for n in range(1, 251)})
-    rows = "".join(f"S{n},{n},{'AB'[n > 240]},\n" for n in range(1, 251))
+    source = write(tmp_path / "class", {f"s{n}_{n}_90{n}_lab.py": right for n in range(11, 261)})
+    rows = "".join(f"S{n},{n},{'AB'[n > 250]},\n" for n in range(11, 261))
     write(
         tmp_path, {"export.csv": f"Student,ID,Section,Lab (7)\n    Points Possible,,,100\n{rows}"}
     )
