@@ -1,8 +1,9 @@
-"""Files and folders, read on demand, whether on disk or in a zip."""
+"""Files and folders, read on demand, whether on disk or in an archive."""
 
 from __future__ import annotations
 
 import os
+import stat
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from functools import partial
 
 from grader.course.handins.limits import RefusedFile, check_size
 
+GIT = ".git"
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 # In case a file becomes a link or a pipe after its folder was listed.
 _SAFELY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -23,6 +25,7 @@ class Entry:
     place: str  # its whole path, for staff
     read: Callable[[int], bytes]
     children: Callable[[], list[Entry]] | None = None
+    git: Entry | None = None  # a folder's .git, which is never among its children
 
     def renamed(self, name: str) -> Entry:
         return replace(self, name=name)
@@ -49,8 +52,10 @@ def link(name: str, place: str) -> Entry:
     return Entry(name, place, refusal(f"{name} is a link or a special file, so it was not opened."))
 
 
-def folder(name: str, place: str, children: Callable[[], list[Entry]]) -> Entry:
-    return Entry(name, place, refusal(f"{name} is a folder."), children)
+def folder(
+    name: str, place: str, children: Callable[[], list[Entry]], git: Entry | None = None
+) -> Entry:
+    return Entry(name, place, refusal(f"{name} is a folder."), children, git)
 
 
 def disk_file(path: str) -> Entry:
@@ -60,7 +65,18 @@ def disk_file(path: str) -> Entry:
 
 def disk_folder(path: str, skip: str | None = None) -> Entry:
     name = normal_name(os.path.basename(path))
-    return folder(name, path, partial(_list, path, name, skip))
+    return folder(name, path, partial(_list, path, name, skip), _git_in(path))
+
+
+def _git_in(path: str) -> Entry | None:
+    place = os.path.join(path, GIT)
+    try:
+        mode = os.lstat(place).st_mode
+    except OSError:
+        return None
+    if stat.S_ISDIR(mode):
+        return folder(GIT, place, partial(_list, place, GIT, None))
+    return link(GIT, place)
 
 
 def _read(path: str, name: str, limit: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Every file that one student handed in, through folders and zips, within the limits."""
+"""Every file that one student handed in, through folders and archives, within the limits."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -6,15 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from grader.course.handins import limits
+from grader.course.handins.archives import holds_entries, inside, is_archive
 from grader.course.handins.entries import Entry, refusal
-from grader.course.handins.limits import RefusedFile
+from grader.course.handins.limits import OversizedSubmission, RefusedFile
 from grader.course.handins.python_files import has_python_suffix, read_python
 from grader.course.handins.submission import Wanted
-from grader.course.handins.zips import holds_entries, inside, is_zip
 
-
-class OversizedSubmission(Exception):
-    """The submission as a whole is past a limit, so none of it is graded."""
+__all__ = ["Gatherer", "OversizedSubmission", "functions_in"]
 
 
 class Gatherer:
@@ -25,13 +23,11 @@ class Gatherer:
         self._bytes = 0
 
     def files(self, entries: Iterable[Entry], prefix: str = "", zips: int = 0) -> Iterator[Entry]:
-        """The files, each named by its path. `zips` counts the zips around these entries."""
+        """The files, each named by its path. `zips` counts the archives around them."""
         if prefix.count("/") > limits.FOLDER_DEPTH:
             raise OversizedSubmission(f"Folders are nested more than {limits.FOLDER_DEPTH} deep.")
         if zips > limits.ARCHIVE_DEPTH:
-            raise OversizedSubmission(
-                f"Zip files are nested more than {limits.ARCHIVE_DEPTH} deep."
-            )
+            raise OversizedSubmission(f"Archives are nested more than {limits.ARCHIVE_DEPTH} deep.")
         for entry in entries:
             self._entries += 1
             if self._entries > limits.ENTRIES:
@@ -46,22 +42,25 @@ class Gatherer:
 
     def _below(self, entry: Entry, zips: int) -> Iterator[Entry]:
         try:
-            children = inside(entry)
+            children = inside(entry, self._count)
         except RefusedFile as error:
             yield Entry(entry.name, entry.place, refusal(str(error)))
             return
         if any(child.name == "pyvenv.cfg" for child in children):  # a virtual environment
             return
-        yield from self.files(children, f"{entry.name}/", zips + 1 if is_zip(entry) else zips)
+        yield from self.files(children, f"{entry.name}/", zips + 1 if is_archive(entry) else zips)
 
     def _read(self, entry: Entry, limit: int) -> bytes:
         data = entry.read(limit)
-        self._bytes += len(data)
+        self._count(len(data))
+        return data
+
+    def _count(self, size: int) -> None:
+        self._bytes += size
         if self._bytes > limits.READ_BYTES:
             raise OversizedSubmission(
                 f"The submission unpacks to over {limits.READ_BYTES // limits.MB} MB."
             )
-        return data
 
 
 def functions_in(entry: Entry, wanted: Wanted) -> set[str]:

@@ -6,13 +6,18 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from grader.course.handins.archives import (
+    inside,
+    is_readable_archive,
+    is_unreadable_archive,
+    open_source,
+)
 from grader.course.handins.entries import Entry, disk_file, disk_folder, link, normal_name
 from grader.course.handins.layout import Layout
 from grader.course.handins.limits import RefusedFile
 from grader.course.handins.plain_layouts import helper_claims
 from grader.course.handins.submission import Wanted
-from grader.course.handins.wrappers import is_claimed, names_nobody
-from grader.course.handins.zips import inside, open_zip
+from grader.course.handins.wrappers import holds_class, is_claimed, names_nobody
 from grader.errors import Fault
 
 
@@ -27,16 +32,30 @@ def group_by_folder(sources: Sequence[Path]) -> list[list[Path]]:
     return [list(group.values()) for group in groups.values()]
 
 
-def students_folders(sources: Sequence[Path], wanted: Wanted, known: Collection[str]) -> set[Path]:
+def students_folders(
+    sources: Sequence[Path], wanted: Wanted, layouts: Sequence[Layout], known: Collection[str]
+) -> set[Path]:
     """The sources that are each one student's folder: read so before, or given as by `class/*`."""
     folders = {source: _place(source) for source in sources if source.is_dir()}
     siblings = Counter(map(os.path.dirname, folders.values()))
-    return {
-        source
-        for source, place in folders.items()
-        if place in known
-        or (siblings[os.path.dirname(place)] > 1 and names_nobody(disk_folder(place), wanted))
-    }
+    classes = set(map(os.path.dirname, known))
+
+    def is_one_student(place: str) -> bool:
+        if place in known:
+            return True
+        entry, has_siblings = disk_folder(place), siblings[os.path.dirname(place)] > 1
+        is_clone = entry.git is not None and place not in classes
+        if is_clone and has_siblings:
+            return not holds_class(entry, False, wanted, layouts)
+        return (is_clone or has_siblings) and names_nobody(entry, wanted)
+
+    return {source for source, place in folders.items() if is_one_student(place)}
+
+
+def refuse_unreadable_download(sources: Sequence[Path]) -> None:
+    """Among other sources, such an archive is one student's, and is listed as that."""
+    if len(sources) == 1 and sources[0].is_file() and is_unreadable_archive(sources[0].name):
+        raise Fault(f"labgrader cannot open {sources[0]}. Unpack it, and give the folder.")
 
 
 def open_group(
@@ -46,7 +65,7 @@ def open_group(
     skip: str | None,
     stack: ExitStack,
 ) -> list[Entry]:
-    """The entries of one group from `group_by_folder`. Zips stay open until the stack closes."""
+    """The entries of one group from `group_by_folder`. Archives close with the stack."""
     place = _place(sources[0])
     itself = [disk_folder(place, skip)]
     if sources[0].is_dir() and is_claimed(itself, wanted, layouts):
@@ -59,7 +78,7 @@ def open_group(
 
 def _is_whole(source: Path) -> bool:
     """Whether it is a source by itself, and not one of the files of a folder."""
-    return source.is_dir() or source.suffix.lower() == ".zip"
+    return source.is_dir() or is_readable_archive(source.name)
 
 
 def _place(source: Path) -> str:
@@ -73,9 +92,13 @@ def _open(source: Path, skip: str | None, stack: ExitStack) -> list[Entry]:
     try:
         if source.is_dir():
             return [] if place == skip else inside(disk_folder(place, skip))
-        if source.is_file() and source.suffix.lower() == ".zip":
-            return open_zip(stack.enter_context(source.open("rb")), source.name, place)
-    except (RefusedFile, OSError) as error:
+        if source.is_file() and is_readable_archive(source.name):
+            return open_source(source, place, stack)
+    except RefusedFile as error:
+        raise Fault(
+            f"Cannot read {source}: {error} Download it again, or unpack it and give the folder."
+        ) from None
+    except OSError as error:
         raise Fault(f"Cannot read {source}: {error} Download or copy it again.") from None
     if source.is_symlink() or not source.is_file():
         return [link(normal_name(source.name), place)]

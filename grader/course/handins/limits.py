@@ -12,6 +12,7 @@ ENTRIES = 5_000
 ARCHIVE_ENTRIES = 100_000
 FOLDER_DEPTH = 20
 ARCHIVE_DEPTH = 3
+SOURCE_GROWTH = 20  # how many times its own size a tar that is given as a source may unpack to
 
 
 # The comment on each feedback zip, by which it is told from a download.
@@ -20,6 +21,10 @@ OUR_FEEDBACK = b"labgrader feedback"
 
 class RefusedFile(Exception):
     """Why a file was refused, as a sentence. It costs one submission, never the run."""
+
+
+class OversizedSubmission(Exception):
+    """The submission as a whole is past a limit, so none of it is graded."""
 
 
 def check_size(name: str, size: int, limit: int) -> None:

@@ -1,10 +1,11 @@
-"""No LMS: each loose file, and each subfolder, cloned repository or zip, is a student."""
+"""No LMS: each loose file, and each subfolder, cloned repository or archive, is a student."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
+from grader.course.handins.archives import holds_entries, plain_name
 from grader.course.handins.entries import Entry
 from grader.course.handins.gather import functions_in
 from grader.course.handins.layout import Claim, Owner, claim
@@ -18,7 +19,6 @@ from grader.course.handins.python_files import (
     stem_of,
 )
 from grader.course.handins.submission import Wanted
-from grader.course.handins.zips import holds_entries
 
 # Gradebooks, rosters and the like. No student is given them, whatever their code opens.
 _STAFF_FILE = re.compile(
@@ -77,6 +77,6 @@ def _imported(file: Entry, neighbours: Neighbours, wanted: Wanted) -> list[Pytho
 
 def folder_claims(entries: list[Entry], wanted: Wanted) -> Iterator[Claim]:
     for entry in filter(holds_entries, entries):
-        found = claim(Owner(entry.name if entry.children else stem_of(entry.name)), entry)
+        found = claim(Owner(plain_name(entry)), entry)
         if not _OUTPUT_FOLDER.issubset(child.name for child in found.content):
             yield found

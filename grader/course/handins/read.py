@@ -8,15 +8,20 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from grader.course.handins import limits
+from grader.course.handins.archives import holds_entries, inside
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import Entry, disk_folder
-from grader.course.handins.given_paths import group_by_folder, open_group, students_folders
+from grader.course.handins.given_paths import (
+    group_by_folder,
+    open_group,
+    refuse_unreadable_download,
+    students_folders,
+)
 from grader.course.handins.layout import Claim, Layout, Owner
 from grader.course.handins.plain_layouts import is_staff_file
 from grader.course.handins.python_files import has_python_suffix
 from grader.course.handins.submission import Submission, Wanted
 from grader.course.handins.wrappers import holds_class
-from grader.course.handins.zips import holds_entries, inside
 from grader.errors import Fault
 from grader.records.notices import for_staff
 
@@ -35,7 +40,8 @@ def read_sources(
     reader = _ClassReader(wanted, layouts)
     skipped = str(skip.resolve()) if skip else None
     submissions = []
-    own = students_folders(sources, wanted, known)
+    refuse_unreadable_download(sources)
+    own = students_folders(sources, wanted, layouts, known)
     for group in group_by_folder(sources):
         with ExitStack() as stack:
             if group[0] in own:
@@ -75,7 +81,7 @@ class _ClassReader:
                 yield from self._submissions(layout, claims)
 
     def _wrappers(self, entries: list[Entry]) -> list[Entry]:
-        """The folders and zips that hold a class, and not one student's work."""
+        """The folders and archives that hold a class, and not one student's work."""
         holders = list(filter(holds_entries, entries))
         alone = len(holders) == 1 and not any(
             has_python_suffix(entry.name) and not is_staff_file(entry, self.wanted)

@@ -1,39 +1,40 @@
-"""Whether a folder or zip holds a class, or one student's work."""
+"""Whether a folder or archive holds a class, or one student's work."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from grader.course.handins.choose import BACKUP
+from grader.course.handins import personal_names
+from grader.course.handins.archives import holds_entries, inside, plain_name
 from grader.course.handins.entries import Entry
 from grader.course.handins.gather import functions_in
 from grader.course.handins.layout import Layout
 from grader.course.handins.limits import ARCHIVE_DEPTH, RefusedFile
-from grader.course.handins.python_files import stem_of
 from grader.course.handins.submission import Wanted
-from grader.course.handins.zips import holds_entries, inside
 
 _CLASS_NAME = re.compile(
     r"(?<![a-z])(submissions|students|class|late|batch|download)(?![a-z])", re.I
-)
-_IMPERSONAL = re.compile(
-    r"(src|code|main|final|starter|solution|tests?|tester|lab|hw|homework|assignment|v)[\W_\d]*",
-    re.I,
 )
 _COMPARED = 10
 
 
 class _LabWork(NamedTuple):
-    """A file, folder or zip in which some of the lab's functions are defined."""
+    """A file, folder or archive in which some of the lab's functions are defined."""
 
     entry: Entry
-    name: str
+    person: str  # what is left of its name without all that any student might call their work
+    numbers: frozenset[str]  # those in its name that are long enough for a student's id
     functions: set[str]
-    is_personal: bool  # not named as any student might name a part of their own work
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.person) or not all(map(personal_names.may_be_a_date, self.numbers))
 
 
-def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Layout]) -> bool:
+def holds_class(
+    entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Layout], depth: int = 0
+) -> bool:
     """`alone` is whether there is no other work beside the entry."""
     try:
         children = inside(entry)
@@ -49,9 +50,19 @@ def holds_class(entry: Entry, alone: bool, wanted: Wanted, layouts: Sequence[Lay
         if any(_different_people(work, other) for other in works[-_COMPARED:]):
             return True
         works.append(work)
-    if not alone or not works or not all(work.is_personal for work in works):
+    if _numbered_like_a_class(works):
+        return True
+    if not alone or not works:
         return False
-    return named_as_class or all(holds_entries(work.entry) for work in works)
+    if all(work.is_personal for work in works):
+        # One clone's subfolders are its owner's, whatever they are called.
+        are_folders = all(holds_entries(work.entry) for work in works) and not entry.git
+        return named_as_class or (are_folders and _are_several_people(works))
+    if len(works) > 1 or depth >= ARCHIVE_DEPTH or not holds_entries(works[0].entry):
+        return False
+    # As in Lab4/Lab4/, which unpacking a zip often makes.
+    names_a_person = personal_names.person_in(plain_name(entry), wanted) and not named_as_class
+    return not names_a_person and holds_class(works[0].entry, True, wanted, layouts, depth + 1)
 
 
 def names_nobody(entry: Entry, wanted: Wanted) -> bool:
@@ -82,13 +93,35 @@ def _is_download(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]
 def _works(entries: list[Entry], wanted: Wanted) -> Iterator[_LabWork]:
     for entry in entries:
         if functions := functions_in(entry, wanted):
-            name = stem_of(entry.name).lower()
-            is_common = name == stem_of(wanted.file).lower() or _IMPERSONAL.fullmatch(name)
-            yield _LabWork(entry, name, functions, not (is_common or BACKUP.search(name)))
+            name = plain_name(entry)
+            person = personal_names.person_in(name, wanted)
+            yield _LabWork(entry, person, personal_names.long_numbers(name), functions)
 
 
 def _different_people(one: _LabWork, other: _LabWork) -> bool:
     """As opposed to one person's versions (lee and lee2), or the parts of one person's lab."""
-    versions = one.name.startswith(other.name) or other.name.startswith(one.name)
-    overlap = bool(one.functions & other.functions)
-    return one.is_personal and other.is_personal and overlap and not versions
+    if not one.functions & other.functions:
+        return False
+    if _have_different_ids(one, other):
+        return True
+    return not (one.person.startswith(other.person) or other.person.startswith(one.person))
+
+
+def _have_different_ids(one: _LabWork, other: _LabWork) -> bool:
+    """A number that both have is the course's, or their one owner's."""
+    own, others = one.numbers - other.numbers, other.numbers - one.numbers
+    return bool(own and others) and not all(map(personal_names.may_be_a_date, own | others))
+
+
+def _numbered_like_a_class(works: list[_LabWork]) -> bool:
+    """Ids such as 1001 read as dates too, but one student does not keep so many by date."""
+    numbers = {work.numbers for work in works if work.numbers}
+    are_short = all(len(n) == 4 and n[0] != "0" for each in numbers for n in each)
+    return are_short and len(numbers) >= _COMPARED
+
+
+def _are_several_people(works: list[_LabWork]) -> bool:
+    """One folder alone may be a class of one. Several must not be one name's versions."""
+    first, *others = works
+    differ = (each.person != first.person or _have_different_ids(each, first) for each in others)
+    return not others or any(differ)

@@ -1,43 +1,30 @@
 """A zip as a folder of entries. Nothing is extracted."""
 
-import io
 import stat
 import zipfile
 import zlib
-from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from typing import IO
 
 from grader.course.handins import limits
-from grader.course.handins.entries import Entry, folder, is_litter, link, normal_name
+from grader.course.handins.entries import Entry
 from grader.course.handins.limits import OUR_FEEDBACK, RefusedFile, check_size
+from grader.course.handins.members import Member, parts_of, tree_of
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_LONGEST_NAME = 500
 _DIRECTORY_RECORD = b"PK\x01\x02"
-
-_Member = tuple[list[str], zipfile.ZipInfo]
 
 
 def is_zip(entry: Entry) -> bool:
     return entry.children is None and entry.name.lower().endswith(".zip")
 
 
-def holds_entries(entry: Entry) -> bool:
-    return entry.children is not None or is_zip(entry)
-
-
-def inside(entry: Entry) -> list[Entry]:
-    """What a folder or a zip holds."""
-    if entry.children:
-        return entry.children()
-    data = entry.read(limits.ARCHIVE_BYTES)
-    # Counted before parsing, which would take gigabytes for millions of entries.
+def check_entry_count(data: bytes, name: str) -> None:
+    """Before parsing, which would take gigabytes for millions of entries."""
     if data.count(_DIRECTORY_RECORD) > limits.ARCHIVE_ENTRIES:
-        raise RefusedFile(f"{entry.name} holds more than {limits.ARCHIVE_ENTRIES:,} files.")
-    return open_zip(io.BytesIO(data), entry.name, entry.place)
+        raise RefusedFile(f"{name} holds more than {limits.ARCHIVE_ENTRIES:,} files.")
 
 
 def open_zip(file: IO[bytes], name: str, place: str) -> list[Entry]:
@@ -47,36 +34,17 @@ def open_zip(file: IO[bytes], name: str, place: str) -> list[Entry]:
         raise RefusedFile(f"{name} is damaged, or is not a zip file.") from None
     if archive.comment == OUR_FEEDBACK:
         raise RefusedFile(f"{name} is feedback that labgrader wrote, and not students' work.")
-    members = [(parts, info) for info in archive.infolist() if (parts := _parts(info))]
-    return _list(archive, members, 0, place)
+    members = (_member(archive, info) for info in archive.infolist())
+    return tree_of([member for member in members if member.parts], place)
 
 
-def _parts(info: zipfile.ZipInfo) -> list[str]:
-    """A member's path, ending in "" for a folder. Litter has none."""
+def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
     path = info.filename
     if not info.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):  # macOS and Info-ZIP write UTF-8 without setting the flag
             path = path.encode("cp437").decode()
-    *folders, last = normal_name(path).replace("\\", "/").split("/")
-    parts = [*(part for part in folders if part not in ("", ".", "..")), last]
-    return [] if any(map(is_litter, parts)) else [part[:_LONGEST_NAME] for part in parts]
-
-
-def _list(archive: zipfile.ZipFile, members: list[_Member], depth: int, place: str) -> list[Entry]:
-    entries = []
-    folders: dict[str, list[_Member]] = defaultdict(list)
-    for parts, info in members:
-        name = parts[depth]
-        if len(parts) > depth + 1:
-            folders[name].append((parts, info))
-        elif name and stat.S_ISLNK(info.external_attr >> 16):
-            entries.append(link(name, f"{place}/{name}"))
-        elif name:
-            entries.append(Entry(name, f"{place}/{name}", partial(_read, archive, info, name)))
-    for name, below in folders.items():
-        path = f"{place}/{name}"
-        entries.append(folder(name, path, partial(_list, archive, below, depth + 1, path)))
-    return sorted(entries, key=lambda entry: entry.name)
+    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    return Member(parts_of(path), None if is_link else partial(_read, archive, info))
 
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, limit: int) -> bytes:
