@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.course.handins import limits
 from grader.course.handins.archives import holds_entries, inside
-from grader.course.handins.assemble import assemble
+from grader.course.handins.clones import DeadlineOf, assemble_on_time
 from grader.course.handins.entries import Entry, disk_folder
 from grader.course.handins.given_paths import (
     group_by_folder,
@@ -32,12 +32,14 @@ def read_sources(
     layouts: Sequence[Layout],
     skip: Path | None,
     known: Collection[str] = (),
+    deadline_of: DeadlineOf = lambda submission: None,
 ) -> list[Submission]:
     """In the order of the sources. A student may come more than once: `merge` settles that.
 
-    `known` are the origins of the submissions that earlier runs read.
+    `known` are the origins of the submissions that earlier runs read. A cloned repository is read
+    as it was at its student's deadline.
     """
-    reader = _ClassReader(wanted, layouts)
+    reader = _ClassReader(wanted, layouts, deadline_of)
     skipped = str(skip.resolve()) if skip else None
     submissions = []
     refuse_unreadable_download(sources)
@@ -62,6 +64,7 @@ def read_sources(
 class _ClassReader:
     wanted: Wanted
     layouts: Sequence[Layout]
+    deadline_of: DeadlineOf
     _contents: dict[bytes, bytes] = field(default_factory=dict)
 
     def folder(self, entries: list[Entry], depth: int = 0) -> Iterator[Submission]:
@@ -102,7 +105,7 @@ class _ClassReader:
         shared = _shared_ids(attempts)
         for owner, owned in attempts.items():
             identified = _identified(owner, layout, owned[0].entry.place, owner.id in shared)
-            submission = assemble(identified, owned, self.wanted)
+            submission = assemble_on_time(identified, owned, self.wanted, self.deadline_of)
             # A class hands in many equal files, which can share their memory.
             for path, data in submission.files.items():
                 submission.files[path] = self._contents.setdefault(data, data)
