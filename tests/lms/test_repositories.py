@@ -59,6 +59,7 @@ def test_deadline_extension_and_waiver_through_the_command(roy, tmp_path):
     roy.commit(EARLY, "", "README.md")
     graded = roy.commit(ON_TIME, EIGHTY)
     later = roy.commit(LATE, RIGHT)
+    roy.git("gc")
     source, out = tmp_path / "class", tmp_path / "out"
     policy = ["--deadline", "2027-03-19 23:59", "--timezone", "UTC", "--late-penalty", "10%/day"]
     result = grade(VOI, source, out, *policy)["roy"]

@@ -5,6 +5,7 @@ can lead it anywhere, and a repository inside an archive is read like any other.
 """
 
 import io
+import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -95,7 +96,7 @@ class GitObjects:
 
     def _packed(self, sha: bytes, what: str, limit: int) -> ShaFile:
         pack, offset = self._find(hex_to_sha(ObjectID(sha)))
-        deltas = []
+        deltas: list[bytes] = []
         while True:
             pack.file.seek(offset)
             header = io.BytesIO(pack.file.read(3 * _NUMBER_BYTES))
@@ -137,7 +138,9 @@ class GitObjects:
             if name.endswith(".pack") and (index := files.get(name.removesuffix("pack") + "idx")):
                 listed = io.BytesIO(self.read(index, limits.ARCHIVE_BYTES))
                 content = io.BytesIO(self.read(entry, limits.ARCHIVE_BYTES))
-                packs.append(_Pack(load_pack_index_file(index.name, listed, SHA1), content))
+                offsets = load_pack_index_file(index.name, listed, SHA1)
+                weakref.finalize(self, offsets.close)  # or dulwich complains as Python exits
+                packs.append(_Pack(offsets, content))
         return packs
 
     def _spend(self, size: int) -> None:

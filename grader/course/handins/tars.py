@@ -26,7 +26,7 @@ class Room(NamedTuple):
 
     buffer: IO[bytes]
     limit: int
-    count: Callable[[int], None]
+    on_unpacked: Callable[[int], None]
 
 
 def open_tar(file: IO[bytes], name: str, place: str, room: Room) -> list[Entry]:
@@ -90,7 +90,7 @@ class _Unpacked:
     def __init__(self, name: str, stream: IO[bytes], room: Room) -> None:
         self.name = name
         self._stream = stream
-        self._buffer, self._limit, self._count = room
+        self._buffer, self._limit, self._on_unpacked = room
         self._held = self._position = 0
         self.header_allowance = _HEADER_BYTES
 
@@ -129,5 +129,5 @@ class _Unpacked:
         self._buffer.seek(self._held)
         self._buffer.write(data)
         self._held += len(data)
-        self._count(len(data))
+        self._on_unpacked(len(data))
         return bool(data)
