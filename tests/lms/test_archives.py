@@ -4,6 +4,7 @@ import gzip
 import io
 import tarfile
 import time
+import zipfile
 
 import pytest
 from harness import VOI, grade, grader, replaced
@@ -194,3 +195,12 @@ def test_a_class_inside_one_folder(tmp_path, pattern, names):
 def test_one_students_parts_and_versions_stay_together(tmp_path, pattern, names):
     files = {pattern.format(name): f"{RIGHT}# {name}" for name in names}
     assert set(by_student(write(tmp_path / "a.zip", files))) == {"roy"}
+
+
+def test_canvas_feedback_on_a_tar_is_a_tar(tmp_path):
+    name = "roy_3301_880011_lab.tar.gz"
+    grade(VOI, write(tmp_path / "a.zip", {name: tarred({"lab.py": RIGHT})}), tmp_path / "out")
+    with zipfile.ZipFile(tmp_path / "out/feedback-canvas.zip") as feedback:
+        returned = io.BytesIO(feedback.read(name))
+    with tarfile.open(fileobj=returned, mode="r:gz") as archive:
+        assert archive.getnames() == ["lab.py", "feedback.html"]
