@@ -65,7 +65,9 @@ def _validate(value: Any, kind: Any, file: Path, place: str) -> None:
             raise Fault(f"{file}: {place} is {value!r}. Make it {wanted}.")
 
     origin, arguments = get_origin(kind), get_args(kind)
-    if is_dataclass(kind):
+    if place == "python":  # as a number, 3.10 would be read as 3.1
+        expect(isinstance(value, str), 'a version in quotes, such as "3.10"')
+    elif is_dataclass(kind):
         expect(isinstance(value, dict), f"a table, as in [{place}]")
         kinds = {field.name: field.type for field in fields(kind)}
         for key, item in value.items():
@@ -102,6 +104,11 @@ def _check_together(settings: Settings, file: Path) -> None:
         raise Fault(f"{file}: carried_credit is a share of the points. Make it at most 1.")
     if not re.fullmatch(r"[^/\\]+\.py", settings.file):
         raise Fault(f'{file}: file is {settings.file!r}. Make it a name such as "lab.py".')
+    if settings.python and not re.fullmatch(r"3\.[1-9][0-9]", settings.python):
+        raise Fault(
+            f'{file}: python is {settings.python!r}. Make it a version such as "3.12", from 3.10 '
+            "upwards and with no third number."
+        )
     try:
         re.compile(settings.file_pattern)
     except re.error as error:

@@ -1,10 +1,14 @@
 """An exercise's settings. Each field of these classes is a key of exercise.toml."""
 
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+PythonVersion = tuple[int, int]
 SurveyRule = Literal["required", "may-be-empty", "optional", "hours"]
+
+THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,18 @@ class Settings:
     file: str = "lab.py"
     file_pattern: str = ""
     file_example: str = ""
+    python: str = ""  # such as "3.11". In a suite it is never empty, unless 0.1.0 stored that.
     libraries: list[str] = field(default_factory=list)
     carried_credit: float = 1
     limits: Limits = field(default_factory=Limits)
     survey: dict[str, SurveyRule] = field(default_factory=dict)
     hints: dict[str, str] = field(default_factory=dict)
     functions: dict[str, FunctionSettings] = field(default_factory=dict)
+
+    @property
+    def python_version(self) -> PythonVersion:
+        major, minor = (self.python or THIS_PYTHON).split(".")
+        return int(major), int(minor)
 
     @property
     def accepted_names(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The zip's own scripts, from a clean Python 3.10. Its setup installs from the package index."""
+"""The zip's own scripts, where python3 is 3.10. Its setup installs from the package index."""
 
 import json
 import os
@@ -10,6 +10,11 @@ import pytest
 from harness import VOI, grader, replaced, run, write
 from machines import IS_ROOT, python_version, without_landlock
 
+from grader.records.settings import THIS_PYTHON
+
+# No test installs anything on the machine itself.
+NO_PACKAGES = dict.fromkeys(["apt-get", "add-apt-repository", "dnf"], "#!/bin/sh\nexit 1\n")
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 
@@ -18,6 +23,10 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("autograder")
     (home / "bin").mkdir()
     (home / "bin/python3").symlink_to(Path(python_version("3.10")))
+    (home / f"bin/python{THIS_PYTHON}").symlink_to(os.path.realpath(sys.executable))
+    write(home / "bin", NO_PACKAGES)
+    for name in NO_PACKAGES:
+        (home / "bin" / name).chmod(0o755)
     grader("gradescope", VOI, "--out", home / "autograder.zip")
     shutil.unpack_archive(home / "autograder.zip", home / "source")
     path = os.pathsep.join([str(home / "bin"), os.environ["PATH"]])
@@ -56,3 +65,29 @@ def test_unreadable_work_is_told_so(home):
     results = submit(home, {"scan.pdf": "%PDF"})
     assert (results["score"], results["tests"]) == (0, [])
     assert "submit again" in results["output"]
+
+
+def test_the_exercises_python_grades(home):
+    version = "import sys; print(*sys.version_info[:2], sep='.')"
+    assert run(home / "venv/bin/python", "-c", version).stdout.strip() == THIS_PYTHON
+
+
+@pytest.mark.parametrize("has_it", [True, False])
+def test_setup_installs_that_python_or_fails(home, tmp_path, has_it):
+    """The image has only another Python, and a made-up package manager."""
+    python = f"python{THIS_PYTHON}"
+    shutil.copytree(home / "source", tmp_path / "source")
+    write(tmp_path, {"source/requirements.txt": "", "bin/add-apt-repository": "#!/bin/sh\n"})
+    install = f"ln -sf {os.path.realpath(sys.executable)} {tmp_path}/bin/{python}"
+    offered = f"*{python}-venv*" if has_it else "nothing"
+    write(tmp_path, {"bin/apt-get": f'#!/bin/sh\ncase "$*" in {offered}) {install};; esac\n'})
+    for script in (tmp_path / "bin").iterdir():
+        script.chmod(0o755)
+    for tool in ("ln", "chmod"):
+        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
+    (tmp_path / "bin/python3").symlink_to(home / "bin/python3")
+    packages = next((home / "venv/lib").glob("*/site-packages"))
+    env = {"AUTOGRADER": str(tmp_path), "PATH": str(tmp_path / "bin"), "PYTHONPATH": str(packages)}
+    done = run(shutil.which("bash"), tmp_path / "source/setup.sh", env=env, status=int(not has_it))
+    assert (tmp_path / "venv/bin" / python).exists() == has_it
+    assert (f"needs Python {THIS_PYTHON}" in done.stderr) != has_it

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from grader.authoring.plugins import Plugins
 from grader.errors import Fault
 from grader.files import write_atomically
 from grader.records.plain import from_plain, to_plain
-from grader.records.settings import Exercise
+from grader.records.settings import THIS_PYTHON, Exercise, Settings
 from grader.records.suite import Suite
 from grader.running.sandbox.policy import UNCONFINED, Confinement
 
@@ -71,7 +70,19 @@ def _build(
 
     draft = isolated.run(partial(suite_builder.build, exercise.folders[-1], seed))
     files = sorted({*own_files, *draft.files_behind})
-    return _Cached(files, replace(proving.proved(draft, confinement), digest=_digest(files)))
+    suite = proving.proved(draft, confinement)
+    settings = replace(suite.settings, python=suite.settings.python or THIS_PYTHON)
+    return _Cached(files, replace(suite, settings=settings, digest=_digest(files)))
+
+
+def require_python(settings: Settings) -> None:
+    """Grades must not depend on whose machine gave them, and the kit has promised this Python."""
+    if settings.python not in ("", THIS_PYTHON):
+        raise Fault(
+            f"{settings.name} is graded on Python {settings.python}, but this is Python "
+            f"{THIS_PYTHON}. Install labgrader on Python {settings.python} and use that. Or set "
+            f'python = "{THIS_PYTHON}" in exercise.toml, and give students a new kit.'
+        )
 
 
 def require_libraries(libraries: list[str]) -> None:
@@ -100,7 +111,7 @@ def grader_digest() -> str:
         for name in names
         if not name.endswith(".pyc")
     )
-    return f"{_digest(sorted(files))} on Python {sys.version_info[0]}.{sys.version_info[1]}"
+    return f"{_digest(sorted(files))} on Python {THIS_PYTHON}"
 
 
 def _digest(files: Iterable[str]) -> str:

@@ -18,7 +18,7 @@ from grader.authoring.building.secrecy import imported
 from grader.authoring.folder import SOLUTION, STARTER
 from grader.authoring.new.study import Study, study
 from grader.errors import Fault
-from grader.records.settings import FunctionSettings
+from grader.records.settings import THIS_PYTHON, FunctionSettings
 from grader.running.source.references import names_bound
 
 
@@ -39,6 +39,7 @@ def create(folder: Path, solution: Path) -> list[str]:
         name=name,
         title=name.replace("-", " ").capitalize(),
         file=_lab_file(name),
+        python=THIS_PYTHON,
         seed=secrets.randbits(60),
         libraries=sorted(modules - own - sys.stdlib_module_names),
     )

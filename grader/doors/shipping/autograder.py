@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.building.cache import require_libraries
+from grader.authoring.building.cache import require_libraries, require_python
 from grader.authoring.plugins import Plugins
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import disk_folder
@@ -49,6 +49,7 @@ def main(home: Path) -> int:
 
 def _grade(home: Path, suite_file: str) -> Result:
     suite = Suite.from_json((home / "source" / suite_file).read_bytes())
+    require_python(suite.settings)
     require_libraries(suite.settings.libraries)
     folder = disk_folder(str(home / "submission"))
     claim = Claim(Owner("submission"), folder, [folder])

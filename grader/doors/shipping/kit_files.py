@@ -35,7 +35,13 @@ def contents(suite: Suite) -> dict[str, tuple[bytes, str]]:
         holds += f", and the source of the comparison for {', '.join(comparisons)}"
     return {
         "README.md": (
-            shipped("README.md", title=suite.title, file=settings.file, named=named),
+            shipped(
+                "README.md",
+                title=suite.title,
+                file=settings.file,
+                named=named,
+                python=settings.python,
+            ),
             "how to start",
         ),
         f"{Path(settings.file).stem}-starter.txt": (
