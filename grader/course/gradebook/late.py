@@ -56,6 +56,10 @@ class LatePolicy:
         periods = math.ceil(overdue / _PERIODS[self.per]) if self.per else 1
         return Penalty(self.amount * periods, self.percent)
 
+    def extended(self, extension: Extension) -> datetime | None:
+        """One student's deadline."""
+        return None if extension == "waived" else _due(self, extension)
+
     def zoned(self, time: datetime) -> datetime:
         return time.replace(tzinfo=time.tzinfo or self.zone)
 

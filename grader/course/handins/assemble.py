@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grader.course.handins import choose, limits
+from grader.course.handins.archives import is_archive
 from grader.course.handins.entries import Entry
 from grader.course.handins.gather import Gatherer, OversizedSubmission
 from grader.course.handins.keeping import KEEPABLE, keep
@@ -21,7 +22,6 @@ from grader.course.handins.python_files import (
     safe_path,
 )
 from grader.course.handins.submission import Submission, Wanted, fingerprint, with_digest
-from grader.course.handins.zips import is_zip
 from grader.records.notices import Notice, for_both, for_staff, for_student
 
 _MOST_NAMED = 6
@@ -83,8 +83,8 @@ def _read_modules(
     """The files that are Python, and why any that might have been were not read."""
     modules, refusals, unlikely = {}, [], []
     for file in files:
-        # A zip is still among the files only if it could not be opened. Reading it says why.
-        if has_python_suffix(file.name) or is_zip(file) or file.name == main_path:
+        # An archive is still among the files only if it could not be opened. Reading it says why.
+        if has_python_suffix(file.name) or is_archive(file) or file.name == main_path:
             try:
                 modules[read_python(file, wanted)] = file
             except RefusedFile as error:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.course.handins import choose
+from grader.course.handins.archives import holds_entries
 from grader.course.handins.assemble import assemble
 from grader.course.handins.entries import Entry, disk_file, disk_folder, normal_name
 from grader.course.handins.gather import functions_in
@@ -22,7 +23,6 @@ from grader.course.handins.python_files import (
     stem_of,
 )
 from grader.course.handins.submission import Submission, Wanted
-from grader.course.handins.zips import holds_entries
 from grader.errors import Fault
 
 

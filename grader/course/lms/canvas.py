@@ -11,10 +11,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from grader.course.graded import Graded
+from grader.course.handins.archives import is_readable_archive
 from grader.course.handins.entries import Entry
 from grader.course.handins.layout import Claim, Owner, claim
 from grader.course.handins.python_files import safe_path
 from grader.course.handins.submission import Submission, Wanted
+from grader.course.handins.tar_writing import tar_named
 from grader.course.lms.canvas_names import Upload, uploads_among
 from grader.course.lms.feedback_zip import ZipMember, feedback_zip
 from grader.course.lms.gradebook_format import (
@@ -134,6 +136,9 @@ def _feedback(submission: Submission, graded: Graded) -> Iterator[ZipMember]:
     if suffix == "zip":
         page = ZipMember("feedback.html", graded.page(submission.student))
         content = feedback_zip([ZipMember(submission.main, content), page])
+    elif is_readable_archive(submission.download_name):
+        files = {submission.main: content, "feedback.html": graded.page(submission.student)}
+        content = tar_named(submission.download_name, files)
     elif suffix == "ipynb":
         content = _notebook(content)
     yield ZipMember(safe_path(submission.download_name), content)

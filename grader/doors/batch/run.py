@@ -3,17 +3,21 @@
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
-from grader.authoring.building.cache import suite_for
+from grader.authoring.building.cache import require_python, suite_for
 from grader.authoring.plugins import Plugins
 from grader.course.gradebook.absent import absent_from, still_absent
 from grader.course.gradebook.adjustment_files import decisions_in, refresh
 from grader.course.gradebook.adjustments import read_adjustments
+from grader.course.gradebook.decisions import Decision, by_student
 from grader.course.gradebook.given_gradebook import Gradebook, read_gradebook
 from grader.course.gradebook.late import LatePolicy
 from grader.course.gradebook.make_rulings import ClassRulings, make_rulings
 from grader.course.handins import scan
+from grader.course.handins.clones import DeadlineOf
+from grader.course.handins.deadlines import with_extensions
 from grader.course.handins.merge import merge, students_among
 from grader.course.handins.read import read_sources
 from grader.course.handins.submission import Submission
@@ -54,6 +58,7 @@ class RunOptions:
 def grade_class(
     plugins: Plugins, exercise: Exercise, options: RunOptions, progress: Progress
 ) -> publish.Published:
+    require_python(exercise.settings)
     publish.refuse_to_overwrite(options.out, [options.gradebook, options.adjustments])
     if options.out.resolve() in map(Path.resolve, options.sources):
         raise Fault(f"{options.out} is both a source and --out. Choose another --out folder.")
@@ -101,20 +106,25 @@ class _ClassRun:
         """
         store, options, settings = self.store, self.options, self.suite.settings
         stored = store.submissions()
-        new = self._read_sources(stored)
-        merged = [self._in_its_python(each, stored) for each in merge(stored, new)]
+        new = self._read_sources(stored, lambda submission: self.late.deadline)
+        merged = merge(stored, new)
+        adjustments = refresh(
+            store.adjustments(),
+            options.adjustments,
+            options.out,
+            lambda path: read_adjustments(path, settings, stored | {x.student: x for x in merged}),
+        )
+        # Extensions go by id, which is known only now. They can change a clone's graded commit.
+        if extended := self._extended_deadlines(decisions_in(adjustments.files), merged):
+            new = self._read_sources(stored, with_extensions(self.late.deadline, extended, merged))
+            merged = merge(stored, new)
+        merged = [self._in_its_python(each, stored) for each in merged]
         everyone = stored | {each.student: replace(each, files={}) for each in merged}
         read = students_among(everyone, new)
         dropped = self._still_dropped(everyone, read)
         graded = {student: each for student, each in everyone.items() if student not in dropped}
         known = {student: each for student, each in stored.items() if student not in dropped}
         presence = take_attendance(store.missing(), known, everyone, read, options.sources)
-        adjustments = refresh(
-            store.adjustments(),
-            options.adjustments,
-            options.out,
-            lambda path: read_adjustments(path, settings, everyone),
-        )
         self.notices += [*presence.notices, *adjustments.notices]
         rulings = make_rulings(
             settings,
@@ -162,11 +172,31 @@ class _ClassRun:
                 self.notices.append(for_staff("dropped", f"{student} is dropped, and is left out."))
         return dropped
 
-    def _read_sources(self, stored: dict[str, Submission]) -> list[Submission]:
+    def _extended_deadlines(
+        self, decisions: list[Decision], read: list[Submission]
+    ) -> dict[str, datetime | None]:
+        """For the work that may be a clone. None is a deadline that is waived."""
+        if self.late.deadline is None:
+            return {}
+        not_from_lms = {each.student for each in read if not each.from_lms}
+        adjusted = by_student(
+            (d for d in decisions if d.student in not_from_lms), self.suite.settings
+        )
+        return {
+            student: self.late.extended(adjustment.extension)
+            for student, adjustment in adjusted.items()
+            if adjustment.extension
+        }
+
+    def _read_sources(
+        self, stored: dict[str, Submission], deadline_of: DeadlineOf
+    ) -> list[Submission]:
         options = self.options
         layouts = [layout for found in self.plugins.hook.grader_layouts() for layout in found]
         origins = {each.origin for each in stored.values()}
-        new = read_sources(options.sources, wanted_by(self.suite), layouts, options.out, origins)
+        new = read_sources(
+            options.sources, wanted_by(self.suite), layouts, options.out, origins, deadline_of
+        )
         self._refuse_another_labs_work(new)
         return new
 

@@ -32,8 +32,13 @@ _STATEFUL = Hint(
 @dataclass(frozen=True)
 class Described:
     result: FunctionResult
-    raised: str | None = None  # the exception in the failure that is shown
     stopped_the_comparison: bool = False
+    observed: Observation | None = None  # of the failing call that is shown
+
+    @property
+    def raised(self) -> str | None:
+        ending = self.observed.ending if self.observed else None
+        return ending.name if isinstance(ending, Raised) else None
 
 
 def unwritten(part: Part, code: StudentCode, suite: Suite) -> Described:
@@ -76,9 +81,7 @@ def written(
         result["code"] = excerpts(code, evidence.callee.name, [])
     if failure is None:
         return Described(result)
-    ending = failure.observed.ending
-    raised = ending.name if isinstance(ending, Raised) else None
-    return Described(result, raised, bool(evidence.judge.comparison_stops))
+    return Described(result, bool(evidence.judge.comparison_stops), failure.observed)
 
 
 def _cause(skipped: Skipped, limits: Limits) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from grader.grading.feedback import hints
 from grader.grading.feedback.describing import Described
 from grader.grading.feedback.skipping import notices_on_skipping
+from grader.grading.feedback.versions.newer_python import on_newer_python
 from grader.grading.student_code import StudentCode
 from grader.records.notices import Notice, for_both, for_staff, for_student
 from grader.records.results import CREDITED, Result, total, with_notices
@@ -31,7 +32,9 @@ def graded(suite: Suite, work: Work, code: StudentCode, parts: list[Described]) 
         },
         "functions": [part.result for part in parts],
     }
+    failures = [part.observed for part in parts if part.observed]
     notices = [
+        *on_newer_python(suite.settings, code, failures),
         *notices_on_skipping(suite, code, parts),
         *_on_the_survey(suite, code),
         *_for_a_person(work, code, parts),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.grading.feedback.versions import library, syntax
 from grader.grading.feedback.versions.need import Need
 from grader.grading.feedback.versions.strings import Strings
+from grader.grading.feedback.wording import capitalised
 from grader.grading.student_code import StudentCode
 from grader.records.notices import Notice, for_staff, for_student
 from grader.records.observations import Observation, Raised
@@ -74,9 +75,7 @@ def _in_failures(failures: Iterable[Observation]) -> Iterator[_Use]:
 
 
 def _sentence(use: _Use, code: StudentCode) -> str:
-    place = f"Line {use.place.line}"
-    if use.place.file != code.main:
-        place += f" of {use.place.file}"
+    place = capitalised(code.where(use.place))
     return f"{place} uses {use.what}, which needs Python {_shown(use.version)}."
 
 
