@@ -149,7 +149,10 @@ def test_history_unpacks_work_that_could_not_be_graded(small):
 def test_work_that_was_stored_without_its_files_is_no_earlier_attempt(tmp_path):
     (pdf,) = read(write(tmp_path, {"Ada_1_assignsubmission_file/scan.pdf": PDF}))
     old = with_digest(replace(pdf, files={}))
-    assert merge({"1": old}, [with_its_files(pdf)]) == [old]
+    old = replace(old, first_digest=old.digest)  # as the upgrade of the store leaves it
+    for _ in range(2):
+        (old,) = merge({"1": old}, [with_its_files(pdf)])
+        assert (old.files, old.earlier, old.notices) == ({"scan.pdf": PDF}, [], [])
 
 
 def test_a_student_who_left_the_source_is_listed_and_can_be_dropped(small):

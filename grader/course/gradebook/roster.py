@@ -35,7 +35,7 @@ class RosterEntry:
 
     def time_of(self, submission: Submission) -> str | None:
         """When it was handed in, unless the gradebook's time is that of other work."""
-        if not self.dated or self.dated.digest != submission.digest:
+        if not self.dated or self.dated.digest != submission.attempt_digest:
             return None
         time = parse_listed_time(self.dated.attempt.submitted)
         return time.replace(second=0).isoformat() if time else None
@@ -48,7 +48,7 @@ class RosterEntry:
         lms = lms_of(submission).title
         if self.dated.attempt.draft:
             yield for_staff("draft", f"{lms} has this as a draft that was never submitted.")
-        if self.dated.newer and self.dated.digest == submission.digest:
+        if self.dated.newer and self.dated.digest == submission.attempt_digest:
             text = f"{lms} has a newer attempt, from {self.dated.newer}. Download it."
             yield for_staff("newer-attempt", text)
 
@@ -111,7 +111,7 @@ def _updated(entry: RosterEntry, matched: MatchedGradebook, submission: Submissi
     if lms.runs_names_together and len(rows) == 1 and not entry.doubt:
         entry = replace(entry, name=rows[0].name)
     if lms is matched.gradebook.lms and (attempt := _attempt_of(rows)):
-        entry = replace(entry, dated=_dated(entry.dated, attempt, submission.digest))
+        entry = replace(entry, dated=_dated(entry.dated, attempt, submission.attempt_digest))
     return entry
 
 

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
-from os.path import isfile
 from pathlib import Path
 from typing import IO
 
@@ -50,11 +49,6 @@ def plain_name(entry: Entry) -> str:
         return entry.name
     suffix = _READABLE.search(entry.name) or _UNREADABLE.search(entry.name)
     return entry.name[: suffix.start()] if suffix else stem_of(entry.name)
-
-
-def lies_in_an_archive(place: str) -> bool:
-    """Whether an entry's place leads into an archive that is still on the disk."""
-    return any(is_readable_archive(each.name) and isfile(each) for each in Path(place).parents)
 
 
 def _uncounted(size: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from grader.course.handins import choose, limits
 from grader.course.handins.archives import is_archive
@@ -160,14 +161,19 @@ def _for_the_record(files: list[Entry]) -> dict[str, bytes]:
     """As much as fits of work that cannot be graded, so that `history` can show it."""
     kept: dict[str, bytes] = {}
     room = limits.KEPT_BYTES
-    for file in files:
-        *folders, name = safe_path(file.name).split("/")
-        path = "/".join([*(folder.replace(".", "_") for folder in folders), name])
-        if KEEPABLE.fullmatch(path) and name.strip("."):
+    by_path = {_without_dotted_folders(file.name): file for file in files}
+    folders = {folder.as_posix() for path in by_path for folder in PurePosixPath(path).parents}
+    for path, file in by_path.items():
+        if KEEPABLE.fullmatch(path) and path.rpartition("/")[2].strip(".") and path not in folders:
             with suppress(RefusedFile, OversizedSubmission):
                 kept[path] = file.read(room)
                 room -= len(kept[path])
     return kept
+
+
+def _without_dotted_folders(path: str) -> str:
+    *folders, name = safe_path(path).split("/")
+    return "/".join([*(folder.replace(".", "_") for folder in folders), name])
 
 
 def _listed(names: Iterable[str]) -> str:

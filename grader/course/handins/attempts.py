@@ -34,7 +34,7 @@ def _last(attempts: list[Submission]) -> Submission:
 
 def _as_earlier(attempt: Submission) -> EarlierAttempt:
     return EarlierAttempt(
-        digest=attempt.digest,
+        digest=attempt.attempt_digest,
         order=attempt.order,
         submitted=attempt.submitted,
         late=attempt.late,
@@ -45,7 +45,8 @@ def _as_earlier(attempt: Submission) -> EarlierAttempt:
 
 def _key(attempt: Submission | EarlierAttempt) -> tuple[str, float | None]:
     """Equal for two readings of one attempt."""
-    return attempt.digest, attempt.order
+    digest = attempt.attempt_digest if isinstance(attempt, Submission) else attempt.digest
+    return digest, attempt.order
 
 
 def _is_newer(stored: Submission, read: Submission) -> bool:

@@ -15,7 +15,6 @@ from grader.records.notices import Notice, for_both
 # No dots in folders, so that a folder never shares its name with a file.
 KEEPABLE = re.compile(r"([^./]{1,100}/){0,12}[^/]{1,200}")
 _LISTS_FOLDERS = re.compile(rb"\b(listdir|scandir|iterdir|r?glob|walk)\b")
-_OPENS_FILES = re.compile(rb"open|read|load|path|file")
 _DOCUMENTS = (".pdf", ".docx", ".pptx", ".html", ".md", ".png", ".jpg", ".jpeg", ".gif", ".pyz")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
@@ -36,7 +35,6 @@ class Mentions:
     def __init__(self, modules: list[PythonFile]) -> None:
         self.text = b"\n".join(module.data for module in modules).lower()
         self.words = set(_WORD.findall(self.text))
-        self.opens_files = bool(_OPENS_FILES.search(self.text))
         self.lists_folders = bool(_LISTS_FOLDERS.search(self.text))
 
     def names(self, path: str) -> bool:
@@ -47,9 +45,8 @@ class Mentions:
         return bool(words) and self.words.issuperset(words)
 
     def may_open(self, path: str) -> bool:
-        """Code that opens files at all may be given any name, so only documents are ruled out."""
-        could_be_data = self.opens_files and not path.lower().endswith(_DOCUMENTS)
-        return could_be_data or self.hints_at(path)
+        """Code may be given any name to open, so only documents are ruled out."""
+        return not path.lower().endswith(_DOCUMENTS) or self.hints_at(path)
 
     def hints_at(self, path: str) -> bool:
         stem, suffix = posixpath.splitext(posixpath.basename(path))

@@ -8,7 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from grader.course.handins.attempts import latest
-from grader.course.handins.submission import Submission, with_digest
+from grader.course.handins.submission import Submission
+from grader.records.cells import is_notebook
 from grader.records.notices import for_staff
 
 _Identity = tuple[str, str, str]  # the layout, the folder that it lay in, and the id as read
@@ -49,11 +50,25 @@ def _by_identity(submissions: list[Submission]) -> dict[_Identity, list[Submissi
 
 
 def _as_first_stored(read: Submission, before: Submission) -> Submission:
-    """labgrader 0.1.0 kept no files of ungradable work. Reading it again is no new attempt."""
-    if not read.problem or (read.problem, read.order) != (before.problem, before.order):
-        return read
-    without_files = with_digest(replace(read, files={}))
-    return without_files if without_files.digest == before.digest else read
+    """Work that labgrader 0.1.0 stored in another form is no new attempt when it is read again."""
+    is_as_migrated = before.first_digest == before.digest
+    if read.digest == before.digest:
+        return read if is_as_migrated else replace(read, first_digest=before.first_digest)
+    if is_as_migrated and _may_be_the_same_attempt(read, before):
+        return replace(read, first_digest=before.digest)
+    return read
+
+
+def _may_be_the_same_attempt(read: Submission, before: Submission) -> bool:
+    """0.1.0 kept a notebook as plain code, fewer files beside it, and none of ungradable work."""
+    if read.order != before.order:
+        return False
+    if read.problem and read.problem == before.problem:
+        return True
+    if read.order is None and read.origin != before.origin:
+        return False
+    main = read.files.get(read.main, b"").decode(errors="replace")
+    return bool(before.problem) or len(read.files) > 1 or is_notebook(main)
 
 
 def _identity(submission: Submission) -> _Identity:

@@ -51,6 +51,8 @@ class Submission:
     late: bool = False  # the LMS's own marker
     python2: bool = False
     digest: str = ""  # of all that is graded, and of `problem`
+    # What labgrader 0.1.0 made of this attempt. It kept notebooks and other files differently.
+    first_digest: str = ""
     read_as: str = ""  # `student` as it was read, before `merge` made it unique
     given_id: str = ""  # what the source calls the student, to look up in a gradebook
     email: str = ""
@@ -58,6 +60,11 @@ class Submission:
     order: float | None = None  # larger for a later attempt, where the LMS tells
     download_name: str = ""  # what the download called the entry that holds `main`
     earlier: list[EarlierAttempt] = field(default_factory=list)
+
+    @property
+    def attempt_digest(self) -> str:
+        """The same for every reading of one attempt, by whichever release."""
+        return self.first_digest or self.digest
 
 
 def with_digest(submission: Submission) -> Submission:

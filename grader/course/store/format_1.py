@@ -72,6 +72,7 @@ def _upgrade_students(db: sqlite3.Connection) -> None:
             *(_notice("student", sentence) for sentence in submission.pop("notes")),
             *(_notice("staff", sentence) for sentence in submission.pop("attention")),
         ]
+        submission["first_digest"] = submission["digest"]
         query = "UPDATE students SET submission = ? WHERE student = ?"
         db.execute(query, (json.dumps(submission), student))
 

@@ -28,7 +28,7 @@ def make_version(request: ReportRequest, graded: Result, pages: Pages) -> Versio
     """`graded` is as the engine gave it, just now or in an earlier run."""
     submission = request.submission
     identified: Result = {**with_identity(graded, submission), "report": request.report}
-    ruled = apply_ruling(identified, request.ruling, submission.digest, request.baselines)
+    ruled = apply_ruling(identified, request.ruling, submission.attempt_digest, request.baselines)
     return Version(
         student=submission.student,
         cause=request.cause,
