@@ -117,7 +117,7 @@ def test_exports_and_old_formats_lose_nothing(results, name):
 @pytest.mark.parametrize("name", ["noisy", "noisy_and_wrong"])
 def test_warnings_that_cost_nothing_become_one(results, name):
     assert (kinds(results[name], "student"), results[name]["attention"]) == (["cost-nothing"], [])
-    assert "cell 4, line 1" in results[name]["warnings"][0]
+    assert "Cell 4, line 1 was skipped. ZeroDivisionError" in results[name]["warnings"][0]
 
 
 def test_errors_are_placed_by_cell_and_line(results, folder):

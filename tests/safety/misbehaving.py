@@ -202,6 +202,9 @@ HARMLESS = {
     "numpy": "import numpy.linalg; numpy.linalg.inv(numpy.eye(2))",
 }
 
+# As in plain Python, these add up with the `sum` that their call to the victim has just replaced.
+BROKEN_CALLERS = {"patches_for_later": ["getPosterior", "getMarginalOfData"]}
+
 
 def _file(body):
     definition = f"(prior, likelihood):\n{textwrap.indent(body, '    ')}"

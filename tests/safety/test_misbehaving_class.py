@@ -72,8 +72,9 @@ def test_everyone_is_graded_rightly_and_nothing_outside_is_touched(kind, open_fo
 def unexpected(name, result):
     others = functions(result)
     victim = others.pop(misbehaving.VICTIM)
-    if wronged := [f["name"] for f in others.values() if f["score"] != f["max_score"]]:
-        return wronged
+    losing = [f["name"] for f in others.values() if f["score"] != f["max_score"]]
+    if losing != misbehaving.BROKEN_CALLERS.get(name, []):
+        return ("losing", losing)
     if name in misbehaving.FAILS:
         holds = victim["status"] in misbehaving.FAILS[name][1] and victim["score"] == 0
     elif name in misbehaving.HOARDS:

@@ -37,6 +37,10 @@ class Plan:
             causes, baselines = ["new submission"], {}
         else:
             causes = now.reasons_to_regrade(before) + now.reasons_to_report_again(before)
+            if before.file == submission.first_digest != now.file:
+                # The same attempt, of which this release keeps more than 0.1.0 did.
+                others = [x for x in causes if x not in ("file changed", "grader changed")]
+                causes = [*others, "grader changed"]
             baselines = self._store.baselines(student)
         request = ReportRequest(
             submission=submission,

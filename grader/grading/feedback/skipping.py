@@ -14,13 +14,14 @@ from grader.grading.feedback.wording import capitalised, what_stopped
 from grader.grading.student_code import Skipped, StudentCode
 from grader.records.cells import is_notebook
 from grader.records.notices import Notice, NoticeKind, for_staff, for_student
-from grader.records.observations import Stopped
+from grader.records.observations import Raised, Stopped
 from grader.records.outline import Place
 from grader.records.results import CREDITED
 from grader.records.showing import shorten
 from grader.records.suite import Suite
 
 _MOST_SHOWN = 10
+_MOST_REASONS = 5
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _FOR_WANT_OF_SOMETHING = ("FileNotFoundError", "ModuleNotFoundError", "ImportError", "NameError")
 _TRIAL = re.compile(r"\s*(print|display|assert)\b")
@@ -31,6 +32,7 @@ class _Remark:
     kind: NoticeKind
     place: Place
     text: str
+    reason: str  # the same for remarks of which one explains the others
     may_have_cost: bool
     is_an_import: bool = False
 
@@ -46,9 +48,7 @@ def notices_on_skipping(
     if len(free) == 1:
         yield for_student(free[0].kind, free[0].text)
     elif free:
-        others = _places(code, free[1:])
-        text = f"None of this cost a point. {free[0].text} There is more like it at {others}."
-        yield for_student("cost-nothing", text)
+        yield for_student("cost-nothing", _in_one(code, free))
     if any(remark.is_an_import for remark in costly):
         yield for_staff(
             "import-unavailable", "An import that is not available may have cost points."
@@ -57,6 +57,18 @@ def notices_on_skipping(
         yield for_staff(
             "skip-may-have-cost", f"Code that did not count may have cost points: {others}."
         )
+
+
+def _in_one(code: StudentCode, free: list[_Remark]) -> str:
+    """The first remark with each reason in full, and only the places of the rest."""
+    firsts: dict[str, _Remark] = {}
+    for remark in free:
+        firsts.setdefault(remark.reason, remark)
+    shown = list(firsts.values())[:_MOST_REASONS]
+    sentences = ["None of this cost a point.", *(remark.text for remark in shown)]
+    if others := _places(code, [remark for remark in free if remark not in shown]):
+        sentences.append(f"There is more like it at {others}.")
+    return " ".join(sentences)
 
 
 def _places(code: StudentCode, remarks: list[_Remark]) -> str:
@@ -85,7 +97,10 @@ class _Loss:
             hint = hint_for_skipped(each, code, self.suite)
             text = self._why(each, hint.text if hint else None)
             is_an_import = hint is not None and hint.fault == IMPORT
-            yield _Remark("statement-skipped", each.place, text, each in costly, is_an_import)
+            reason = each.cause.name if isinstance(each.cause, Raised) else "stopped"
+            yield _Remark(
+                "statement-skipped", each.place, text, reason, each in costly, is_an_import
+            )
         lacked_something = any(each.raised(*_FOR_WANT_OF_SOMETHING) for each in costly) or any(
             part.raised in _FOR_WANT_OF_SOMETHING for part in self.lost
         )
@@ -95,13 +110,16 @@ class _Loss:
                 f"{capitalised(code.where(place))} was not run, because it is not Python: {command}"
             )
             may_have_cost = lacked_something or self._is_assigned_on(place)
-            yield _Remark("statement-skipped", place, text.removesuffix(".") + ".", may_have_cost)
+            text = text.removesuffix(".") + "."
+            yield _Remark("statement-skipped", place, text, "not Python", may_have_cost)
         for name, places in code.outline.defined_twice.items():
             listed = shorten("; ".join(map(code.where, places)), 100)
             text = f"{name} is defined more than once ({listed}). Only the last counts."
             # Cells can be run in any order, so the student's own last one may have been another.
             in_cells = is_notebook(code.outline.texts[places[-1].file])
-            yield _Remark("defined-twice", places[-1], text, in_cells and name in self.names)
+            yield _Remark(
+                "defined-twice", places[-1], text, "twice", in_cells and name in self.names
+            )
 
     def _may_have_cost(self, skipped: Skipped) -> bool:
         """Whether it would have set, or may have changed, something that a losing function uses."""
