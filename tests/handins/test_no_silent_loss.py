@@ -1,7 +1,7 @@
 """If we left out something that may have cost points, the student is told and it is listed."""
 
 import pytest
-from harness import functions, grade_all, write
+from harness import functions, grade_all, grader, results_in, write
 from small_lab import DOUBLE, LAB, LABEL, QUAD, USES_K, kinds
 
 REST = QUAD + LABEL
@@ -97,3 +97,12 @@ def test_loose_data_is_given_to_nobody_but_its_loss_is_listed(tmp_path):
     files = {"ada.py": "K = int(open('k.csv').read())\n" + USES_K + REST, "k.csv": "2"}
     result = grade_all(write(tmp_path / "lab", LAB), tmp_path, files)["ada"]
     assert (result["score"], kinds(result, "staff")) == (20, ["skip-may-have-cost"])
+
+
+def test_a_lab_in_parts_is_one_students_when_each_folder_is_named(tmp_path):
+    files = {"ada/doubling.py": DOUBLE + QUAD, "ada/wording.py": LABEL, "bo/lab.py": DOUBLE + REST}
+    work = write(tmp_path / "class", files)
+    lab = write(tmp_path / "lab", LAB)
+    grader("grade", lab, work / "ada", work / "bo", "--out", tmp_path / "out")
+    results = results_in(tmp_path / "out")
+    assert {student: x["score"] for student, x in results.items()} == {"ada": 30, "bo": 30}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from grader.course.handins import personal_names
@@ -66,13 +66,20 @@ def holds_class(
 
 
 def names_nobody(entry: Entry, wanted: Wanted) -> bool:
-    """Whether it holds work, but only under names that any student might use."""
+    """Whether it holds work, but only under names that any student might use, or in parts."""
     try:
         works = list(islice(_works(inside(entry), wanted), _COMPARED))
     except RefusedFile:
         return False
-    is_class = _CLASS_NAME.search(entry.name) or any(work.is_personal for work in works)
-    return bool(works) and not is_class
+    if not works or _CLASS_NAME.search(entry.name):
+        return False
+    return _are_parts_of_one_lab(works) or not any(work.is_personal for work in works)
+
+
+def _are_parts_of_one_lab(works: list[_LabWork]) -> bool:
+    """Two students' files would have some function in common."""
+    pairs = list(combinations(works, 2))
+    return bool(pairs) and not any(one.functions & other.functions for one, other in pairs)
 
 
 def is_claimed(entries: list[Entry], wanted: Wanted, layouts: Sequence[Layout]) -> bool:
