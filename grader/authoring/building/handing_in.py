@@ -3,6 +3,7 @@
 import ast
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from grader.authoring.building.secrecy import imported, is_public, refuse_private_imports
@@ -64,7 +65,7 @@ class SolutionAsWork:
         """With the secret modules and files that it uses, as a student would hand in helpers."""
         source, folder = piece.source(part), ""
         files: dict[str, bytes] = {}
-        if any(module.startswith(".") for module in imported(ast.parse(source))):
+        if any(module.startswith(".") for module in _imports_in(source.encode())):
             package = self.code.references[part].__module__.rpartition(".")[0]
             folder, files = (
                 package.replace(".", "/") + "/",
@@ -83,10 +84,7 @@ class SolutionAsWork:
         return Work(main, {folder + name: data for name, data in self.own_data.items()} | files)
 
     def _private_imports(self, source: bytes) -> set[str]:
-        statements = (
-            x for x in recover(source.decode(errors="replace")) if isinstance(x, ast.stmt)
-        )
-        tops = {module.partition(".")[0] for each in statements for module in imported(each)}
+        tops = {module.partition(".")[0] for module in _imports_in(source)}
         return {
             top
             for top in tops - {"", "grader"}
@@ -117,6 +115,12 @@ class SolutionAsWork:
         classes = [name for name in bound if isinstance(names.get(name), type)]
         same_task_as = twin if twin in self.code.slices else None
         return Reference(piece.source(part), reaches, same_task_as, classes)
+
+
+@cache  # the whole file is one of the cuts of every function
+def _imports_in(source: bytes) -> frozenset[str]:
+    statements = (x for x in recover(source.decode(errors="replace")) if isinstance(x, ast.stmt))
+    return frozenset(module for each in statements for module in imported(each))
 
 
 def _is_import(statement: ast.stmt) -> bool:
